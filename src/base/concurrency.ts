@@ -1,0 +1,26 @@
+/** Yields `job`'s results in the items' order, with up to `width` jobs under way, so memory stays flat. */
+export async function* inOrder<T, R>(
+  items: Iterable<T>,
+  width: number,
+  job: (item: T) => Promise<R>,
+): AsyncGenerator<R> {
+  const running: Promise<R>[] = [];
+  for (const item of items) {
+    const result = job(item);
+    // A failure surfaces when its turn comes; until then it must not count as unhandled.
+    result.catch(() => {});
+    running.push(result);
+    if (running.length >= width) yield await (running.shift() as Promise<R>);
+  }
+  for (const result of running) yield await result;
+}
+
+export async function mapInOrder<T, R>(items: Iterable<T>, width: number, job: (item: T) => Promise<R>): Promise<R[]> {
+  const results: R[] = [];
+  for await (const result of inOrder(items, width, job)) results.push(result);
+  return results;
+}
+
+export function* range(from: number, to: number): Generator<number> {
+  for (let i = from; i < to; i++) yield i;
+}

@@ -1,0 +1,23 @@
+/** A fault that the user can mend: the command prints its message and no stack trace. */
+export class TarmimError extends Error {
+  override name = 'TarmimError';
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Runs `job`, and puts the file's name before the cause of any failure. */
+export async function naming<T>(file: string, job: () => Promise<T>): Promise<T> {
+  try {
+    return await job();
+  } catch (cause) {
+    throw new TarmimError(`${file}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+export function expectRange(name: string, value: number, low: number, high: number): void {
+  if (!(value >= low && value <= high)) {
+    throw new TarmimError(`${name}: expected a number from ${low} to ${high}, got ${value}`);
+  }
+}

@@ -1,0 +1,79 @@
+import { blankRaster, type Colour, crop, type Raster, toGrey } from './raster.js';
+
+/** The grey levels of a line's paper and of its darkest ink. */
+export interface Levels {
+  paper: number;
+  ink: number;
+}
+
+/** Counts grey levels, without the pure white or black around a polygon crop. A bilevel image is counted whole. */
+function histogramOf(grey: Raster): { counts: Uint32Array; bilevel: boolean } {
+  const counts = new Uint32Array(256);
+  for (let i = 0; i < grey.data.length; i++) counts[grey.data[i]]++;
+  const bilevel = counts[0] + counts[255] > 0.75 * grey.data.length;
+  if (!bilevel) counts[0] = counts[255] = 0;
+  return { counts, bilevel };
+}
+
+function levelAt(counts: Uint32Array, share: number): number {
+  let left = share * counts.reduce((total, count) => total + count, 0);
+  let level = 0;
+  for (left -= counts[0]; left > 0; left -= counts[level]) level++;
+  return level;
+}
+
+export function levelsOf(image: Raster): Levels {
+  const { counts } = histogramOf(toGrey(image));
+  return { paper: levelAt(counts, 0.65), ink: levelAt(counts, 0.015) };
+}
+
+/** Black on pure white, as print and rendered lines are: there is no paper to see. */
+export function isBilevel(image: Raster): boolean {
+  return histogramOf(toGrey(image)).bilevel;
+}
+
+/** The mean colour of the pixels of an RGB image whose grey level is within 4 of `level`. */
+export function colourAt(image: Raster, grey: Raster, level: number): Colour {
+  const total = [0, 0, 0];
+  let count = 0;
+  for (let i = 0; i < grey.data.length; i += 1 + (count >> 7)) {
+    if (Math.abs(grey.data[i] - level) > 4) continue;
+    for (let c = 0; c < 3; c++) total[c] += image.data[3 * i + c];
+    count++;
+  }
+  return count ? [total[0] / count, total[1] / count, total[2] / count] : [level, level, level];
+}
+
+/** The colour of an RGB line's paper. */
+export function paperColour(image: Raster): Colour {
+  const grey = toGrey(image);
+  return colourAt(image, grey, levelsOf(grey).paper);
+}
+
+/** What the compact restorer divides an image by: its paper's colour, kept clear of zero. */
+export function paperUnit(image: Raster): Colour {
+  const [red, green, blue] = paperColour(image).map((value) => Math.max(40, value));
+  return [red, green, blue];
+}
+
+/**
+ * Finds the pure white or black that a polygon crop has outside its polygon.
+ * Returns a mask that is 0 there and 255 on the page, or nothing where the image has no such padding.
+ */
+export function insidePadding(image: Raster): Raster | undefined {
+  const { width, height } = image;
+  const rim = new Uint32Array(256);
+  for (const top of [0, height - 1])
+    for (const level of toGrey(crop(image, { left: 0, top, width, height: 1 })).data) rim[level]++;
+  const value = [0, 255].find((level) => rim[level] > 0.6 * 2 * width);
+  if (value === undefined) return undefined;
+  const grey = toGrey(image);
+  if (value === 255 && isBilevel(grey)) return undefined;
+  const { data } = grey;
+  const inside = blankRaster(width, height, 1, 255);
+  for (let x = 0; x < width; x++) {
+    for (let at = x; data[at] === value; at += width) inside.data[at] = 0;
+    for (let at = (height - 1) * width + x; data[at] === value; at -= width) inside.data[at] = 0;
+  }
+  return inside;
+}
