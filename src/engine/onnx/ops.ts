@@ -1,0 +1,185 @@
+import { type FloatArray, zeros } from '../../base/numbers.js';
+import {
+  type Conv,
+  type Forward,
+  LSTM_DIRECTIONS,
+  type Lstm,
+  NORM_EPSILON,
+  named,
+  type Ops,
+  type Pair,
+  type UpConv,
+  type Weights,
+} from '../ops.js';
+import { Graph } from './graph.js';
+
+/** ONNX orders an LSTM's gates input, output, forget, cell; PyTorch orders them input, forget, cell, output. */
+const ONNX_GATES = [0, 3, 1, 2];
+
+/** Writes a network down as an ONNX graph, with batch norm folded into the convolutions. */
+class OnnxOps implements Ops<string> {
+  constructor(
+    private readonly graph: Graph,
+    private readonly weights: Weights,
+  ) {}
+
+  private values(layer: string, part: string): Float32Array {
+    return named(this.weights, `${layer}.${part}`).data;
+  }
+
+  private biasOf(layer: UpConv): Float32Array {
+    return layer.bias ? this.values(layer.name, 'bias').slice() : new Float32Array(layer.outputs);
+  }
+
+  // γ (Wx + b − μ) / σ + β  =  (γ/σ) W x + (γ/σ)(b − μ) + β
+  private folded(layer: Conv): FloatArray[] {
+    let { data, shape } = named(this.weights, `${layer.name}.weight`);
+    const bias = this.biasOf(layer);
+    const { norm } = layer;
+    if (norm) {
+      const [gamma, beta, mean, variance] = ['weight', 'bias', 'running_mean', 'running_var'].map((part) =>
+        this.values(norm, part),
+      );
+      const size = data.length / layer.outputs;
+      data = data.slice();
+      for (let output = 0; output < layer.outputs; output++) {
+        const scale = gamma[output] / Math.sqrt(variance[output] + NORM_EPSILON);
+        for (let i = output * size; i < (output + 1) * size; i++) data[i] *= scale;
+        bias[output] = scale * (bias[output] - mean[output]) + beta[output];
+      }
+    }
+    return [
+      { data, shape },
+      { data: bias, shape: [layer.outputs] },
+    ];
+  }
+
+  conv(x: string, layer: Conv): string {
+    return this.graph.node('Conv', [x, ...this.folded(layer).map((array) => this.graph.floats(array))], {
+      kernel_shape: layer.kernel,
+      strides: layer.stride,
+      pads: [...layer.padding, ...layer.padding],
+      dilations: layer.dilation,
+    });
+  }
+
+  // As a 1 × 1 convolution and a shuffle, which ONNX Runtime runs much faster than ConvTranspose.
+  upConv(x: string, layer: UpConv): string {
+    const source = this.values(layer.name, 'weight');
+    const sourceBias = this.biasOf(layer);
+    const outputs = layer.outputs * 4;
+    const weight = zeros(outputs, layer.inputs, 1, 1);
+    const bias = zeros(outputs);
+    for (let output = 0; output < outputs; output++) {
+      bias.data[output] = sourceBias[output >> 2];
+      for (let i = 0; i < layer.inputs; i++) weight.data[output * layer.inputs + i] = source[i * outputs + output];
+    }
+    return this.pixelShuffle(this.graph.node('Conv', [x, this.graph.floats(weight), this.graph.floats(bias)]));
+  }
+
+  instanceNorm(x: string, channels: number, name?: string): string {
+    const scale = name ? this.values(name, 'weight') : new Float32Array(channels).fill(1);
+    const shift = name ? this.values(name, 'bias') : new Float32Array(channels);
+    const affine = [scale, shift].map((data) => this.graph.floats({ data, shape: [channels] }));
+    return this.graph.node('InstanceNormalization', [x, ...affine]);
+  }
+
+  private lstmTensor(layer: Lstm, parts: string[], shape: number[]): string {
+    const result = zeros(...shape);
+    let offset = 0;
+    for (const direction of LSTM_DIRECTIONS) {
+      for (const part of parts) {
+        const source = this.values(layer.name, `${part}_${direction}`);
+        const size = source.length / 4;
+        for (const gate of ONNX_GATES) {
+          result.data.set(source.subarray(gate * size, (gate + 1) * size), offset);
+          offset += size;
+        }
+      }
+    }
+    return this.graph.floats(result);
+  }
+
+  lstm(x: string, layer: Lstm): string {
+    const { graph } = this;
+    const { inputs, hidden } = layer;
+    const sequence = graph.node('Transpose', [graph.node('Squeeze', [x, graph.integers(2)])], { perm: [2, 0, 1] });
+    const tensors = [
+      this.lstmTensor(layer, ['weight_ih'], [2, 4 * hidden, inputs]),
+      this.lstmTensor(layer, ['weight_hh'], [2, 4 * hidden, hidden]),
+      this.lstmTensor(layer, ['bias_ih', 'bias_hh'], [2, 8 * hidden]),
+    ];
+    const y = graph.node('LSTM', [sequence, ...tensors], { direction: 'bidirectional', hidden_size: hidden });
+    const batchFirst = graph.node('Transpose', [y], { perm: [2, 1, 3, 0] });
+    return graph.node('Reshape', [batchFirst, graph.integers(0, 2 * hidden, 1, -1)]);
+  }
+
+  relu(x: string): string {
+    return this.graph.node('Relu', [x]);
+  }
+
+  leakyRelu(x: string, slope: number): string {
+    return this.graph.node('LeakyRelu', [x], { alpha: slope });
+  }
+
+  sigmoid(x: string): string {
+    return this.graph.node('Sigmoid', [x]);
+  }
+
+  add(a: string, b: string): string {
+    return this.graph.node('Add', [a, b]);
+  }
+
+  mul(a: string, b: string): string {
+    return this.graph.node('Mul', [a, b]);
+  }
+
+  affine(x: string, scale: number, shift: number): string {
+    return this.add(this.mul(x, this.graph.scalar(scale)), this.graph.scalar(shift));
+  }
+
+  clamp(x: string, low: number, high: number): string {
+    return this.graph.node('Clip', [x, this.graph.scalar(low), this.graph.scalar(high)]);
+  }
+
+  maxPool(x: string, size: Pair): string {
+    return this.graph.node('MaxPool', [x], { kernel_shape: size, strides: size });
+  }
+
+  upsample(x: string): string {
+    const scales = this.graph.floats({ data: Float32Array.of(1, 1, 2, 2), shape: [4] });
+    const nearest = { mode: 'nearest', coordinate_transformation_mode: 'asymmetric', nearest_mode: 'floor' };
+    return this.graph.node('Resize', [x, '', scales], nearest);
+  }
+
+  pixelShuffle(x: string): string {
+    return this.graph.node('DepthToSpace', [x], { blocksize: 2, mode: 'CRD' });
+  }
+
+  channels(x: string, start: number, count: number): string {
+    return this.graph.node('Slice', [x, ...[start, start + count, 1].map((value) => this.graph.integers(value))]);
+  }
+
+  concat(parts: string[]): string {
+    return this.graph.node('Concat', parts, { axis: 1 });
+  }
+
+  dropout(x: string): string {
+    return x;
+  }
+
+  float32(x: string): string {
+    return x;
+  }
+}
+
+/** The bytes of an `.onnx` file that computes the chosen outputs. */
+export function toOnnx<Output extends string>(
+  forward: Forward<Output>,
+  weights: Weights,
+  outputs: readonly Output[],
+): Uint8Array {
+  const graph = new Graph();
+  const values = forward(new OnnxOps(graph, weights), Graph.INPUT);
+  return graph.serialize(Object.fromEntries(outputs.map((name) => [name, values[name]])));
+}

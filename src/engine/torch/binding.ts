@@ -1,0 +1,32 @@
+import { createRequire } from 'node:module';
+import { buildBinding, libtorchVersion } from './build.js';
+import { locateLibtorch } from './locate.js';
+
+/** What `native/binding.cc` exposes. Numbers named `handle` stand for tensors. */
+interface Binding {
+  version: string;
+  call(name: string, overload: string, args: unknown[]): (number | number[] | null)[];
+  upload(data: ArrayBufferView, shape: readonly number[], scalarType: number): number;
+  download(handle: number): Float32Array;
+  shape(handle: number): number[];
+  gradients(lossHandle: number, handles: number[]): (number | null)[];
+  release(handles: number[]): void;
+  requireGrad(handle: number): void;
+  setThreads(count: number): void;
+  seed(seed: number): void;
+  liveTensors(): number;
+  swapGradMode(enabled: boolean): boolean;
+  capabilities(): { cuda: boolean; mps: boolean; cpuBfloat16: boolean };
+}
+
+let loaded: Binding | undefined;
+
+/** Loads libtorch on the first call, so that restoring never needs it. */
+export function libtorch(): Binding {
+  if (!loaded) {
+    const folder = locateLibtorch();
+    const native = createRequire(import.meta.url)(buildBinding(folder));
+    loaded = { ...native, version: libtorchVersion(folder) } as Binding;
+  }
+  return loaded;
+}

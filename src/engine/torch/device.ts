@@ -1,0 +1,22 @@
+import { TarmimError } from '../../base/errors.js';
+import { libtorch } from './binding.js';
+
+export interface Device {
+  /** `cpu`, `cuda`, `cuda:1` or `mps`. */
+  name: string;
+  /** Whether convolutions run faster there in bfloat16. */
+  bfloat16: boolean;
+}
+
+export function openDevice(name = 'cpu'): Device {
+  const kind = name
+    .match(/^(cpu|mps|cuda)$|^(cuda):\d+$/)
+    ?.slice(1)
+    .find(Boolean);
+  if (!kind) throw new TarmimError(`device: expected cpu, cuda, cuda:N or mps, got ${name}`);
+  const { cuda, mps, cpuBfloat16 } = libtorch().capabilities();
+  if ((kind === 'cuda' && !cuda) || (kind === 'mps' && !mps)) {
+    throw new TarmimError(`device ${name} is missing: libtorch ${libtorch().version} finds no such device here`);
+  }
+  return { name, bfloat16: kind === 'cuda' || (kind === 'cpu' && cpuBfloat16) };
+}

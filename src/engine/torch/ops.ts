@@ -1,0 +1,171 @@
+import {
+  type Conv,
+  type Forward,
+  LSTM_DIRECTIONS,
+  type Lstm,
+  NORM_EPSILON,
+  named,
+  type Ops,
+  type Pair,
+  type Runner,
+  type UpConv,
+  type Weights,
+} from '../ops.js';
+import { libtorch } from './binding.js';
+import { aten, type Dtype, scope, Tensor, withoutGradients } from './tensor.js';
+
+const NORM_MOMENTUM = 0.05;
+
+export interface TorchMode {
+  /** Batch statistics and dropout. */
+  training?: boolean;
+  /** Convolutions run in bfloat16; the weights themselves stay float32. */
+  bfloat16?: boolean;
+}
+
+/** Runs a network eagerly on libtorch, with autograd. */
+export class TorchOps implements Ops<Tensor> {
+  private readonly training: boolean;
+  protected readonly dtype: Dtype;
+
+  constructor(
+    readonly tensors: Map<string, Tensor>,
+    mode: TorchMode = {},
+  ) {
+    this.training = mode.training ?? false;
+    this.dtype = mode.bfloat16 ? 'bfloat16' : 'float32';
+  }
+
+  static upload(weights: Weights, device = 'cpu', mode?: TorchMode): TorchOps {
+    return new TorchOps(uploadWeights(weights, device), mode);
+  }
+
+  download(): Weights {
+    return downloadWeights(this.tensors);
+  }
+
+  free(): void {
+    for (const tensor of this.tensors.values()) tensor.free();
+  }
+
+  protected tensor(layer: string, part: string): Tensor {
+    return named(this.tensors, `${layer}.${part}`);
+  }
+
+  private operands(x: Tensor, layer: UpConv): [Tensor, Tensor, Tensor | null] {
+    return [
+      x.to(this.dtype, 'channelsLast'),
+      this.tensor(layer.name, 'weight').to(this.dtype, 'channelsLast'),
+      layer.bias ? this.tensor(layer.name, 'bias').to(this.dtype) : null,
+    ];
+  }
+
+  conv(x: Tensor, layer: Conv): Tensor {
+    const y = aten('conv2d', ...this.operands(x, layer), layer.stride, layer.padding, layer.dilation);
+    const { norm } = layer;
+    if (!norm) return y;
+    const parts = ['weight', 'bias', 'running_mean', 'running_var'].map((part) => this.tensor(norm, part));
+    return aten('batch_norm', y, ...parts, this.training, NORM_MOMENTUM, NORM_EPSILON, true);
+  }
+
+  upConv(x: Tensor, layer: UpConv): Tensor {
+    return aten('conv_transpose2d.input', ...this.operands(x, layer), [2, 2]);
+  }
+
+  instanceNorm(x: Tensor, channels: number, name?: string): Tensor {
+    const affine = ['weight', 'bias'].map((part) => (name ? this.tensor(name, part) : null));
+    return aten('group_norm', x.to('float32'), channels, ...affine, NORM_EPSILON);
+  }
+
+  lstm(x: Tensor, layer: Lstm): Tensor {
+    const [batch, channels, , width] = x.shape;
+    const sequence = x.to('float32').reshape(batch, channels, width).permute(2, 0, 1).contiguous();
+    const state = aten('new_zeros', sequence, [2, batch, layer.hidden]);
+    const parts = LSTM_DIRECTIONS.flatMap((direction) =>
+      ['weight_ih', 'weight_hh', 'bias_ih', 'bias_hh'].map((part) => this.tensor(layer.name, `${part}_${direction}`)),
+    );
+    const y = aten('lstm.input', sequence, [state, state], parts, true, 1, 0, true, true, false);
+    return aten('unsqueeze', y.permute(1, 2, 0), 2);
+  }
+
+  relu(x: Tensor): Tensor {
+    return aten('relu', x);
+  }
+
+  leakyRelu(x: Tensor, slope: number): Tensor {
+    return aten('leaky_relu', x, slope);
+  }
+
+  sigmoid(x: Tensor): Tensor {
+    return aten('sigmoid', x);
+  }
+
+  add(a: Tensor, b: Tensor): Tensor {
+    return a.add(b);
+  }
+
+  mul(a: Tensor, b: Tensor): Tensor {
+    return a.mul(b);
+  }
+
+  affine(x: Tensor, scale: number, shift: number): Tensor {
+    return x.mul(scale).add(shift);
+  }
+
+  clamp(x: Tensor, low: number, high: number): Tensor {
+    return x.clamp(low, high);
+  }
+
+  maxPool(x: Tensor, size: Pair): Tensor {
+    return aten('max_pool2d', x, size, size);
+  }
+
+  upsample(x: Tensor): Tensor {
+    return aten('upsample_nearest2d.vec', x, null, [2, 2]);
+  }
+
+  pixelShuffle(x: Tensor): Tensor {
+    // Planes, since what follows takes the channels apart.
+    return aten('pixel_shuffle', x, 2).contiguous();
+  }
+
+  channels(x: Tensor, start: number, count: number): Tensor {
+    return x.narrow(1, start, count);
+  }
+
+  concat(parts: Tensor[]): Tensor {
+    return aten('cat', parts, 1);
+  }
+
+  dropout(x: Tensor, rate: number): Tensor {
+    return aten('dropout', x, rate, this.training);
+  }
+
+  float32(x: Tensor): Tensor {
+    return x.to('float32');
+  }
+}
+
+/** The caller frees these tensors. */
+export function uploadWeights(weights: Weights, device: string): Map<string, Tensor> {
+  return new Map([...weights].map(([name, array]) => [name, Tensor.from(array, device).keep()]));
+}
+
+export function downloadWeights(tensors: Map<string, Tensor>): Weights {
+  return new Map([...tensors].map(([name, tensor]) => [name, tensor.toArray()]));
+}
+
+export function torchRunner<Output extends string>(
+  forward: Forward<Output>,
+  ops: TorchOps,
+  device: string,
+): Runner<Output> {
+  return {
+    engine: `libtorch ${libtorch().version} (${device})`,
+    run: async (input) =>
+      scope(() => {
+        const outputs = withoutGradients(() => forward(ops, Tensor.from(input, device)));
+        return Object.fromEntries(Object.entries<Tensor>(outputs).map(([name, value]) => [name, value.toArray()]));
+      }) as Awaited<ReturnType<Runner<Output>['run']>>,
+  };
+}

@@ -1,0 +1,54 @@
+import { mkdir, readFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
+import { dirname } from 'node:path';
+import { inOrder } from '../base/concurrency.js';
+import { messageOf } from '../base/errors.js';
+import { writeAtomically } from '../base/files.js';
+import type { PlannedFile } from './output-plan.js';
+
+export interface FileResult {
+  input: string;
+  /** The files that were written. */
+  outputs: string[];
+  /** Why the file failed, if it did. */
+  error?: string;
+}
+
+export interface JobOptions {
+  /** Called after each file, in order. */
+  onProgress?: (result: FileResult, done: number, total: number) => void;
+}
+
+/** What to write for one input, by the ending of its name. */
+type Outputs = Record<string, Uint8Array | string | undefined>;
+
+/** Enough files under way that decoding and encoding overlap the network. */
+const FILES_AT_ONCE = Math.min(8, 2 + availableParallelism());
+
+/** Turns each planned file into its outputs. A file that fails costs only itself. */
+export async function runFileJob(
+  plan: PlannedFile[],
+  convert: (bytes: Buffer, index: number) => Promise<Outputs>,
+  { onProgress }: JobOptions,
+): Promise<FileResult[]> {
+  for (const folder of new Set(plan.map(({ base }) => dirname(base)))) await mkdir(folder, { recursive: true });
+  const results: FileResult[] = [];
+  const job = async ([index, { path, base }]: [number, PlannedFile]): Promise<FileResult> => {
+    const outputs: string[] = [];
+    try {
+      for (const [ending, content] of Object.entries(await convert(await readFile(path), index))) {
+        if (content === undefined) continue;
+        await writeAtomically(base + ending, content);
+        outputs.push(base + ending);
+      }
+      return { input: path, outputs };
+    } catch (error) {
+      return { input: path, outputs, error: messageOf(error) };
+    }
+  };
+  for await (const result of inOrder(plan.entries(), FILES_AT_ONCE, job)) {
+    results.push(result);
+    onProgress?.(result, results.length, plan.length);
+  }
+  return results;
+}
