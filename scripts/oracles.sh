@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# Installs libtorch, and the Python libraries that the tests compare against, into .venv.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+requirements=test/oracles/requirements.txt
+cmp -s "$requirements" .venv/requirements.txt && exit 0
+python3 -m venv --system-site-packages .venv
+.venv/bin/python -m pip install -qq -r "$requirements"
+# timm asks for torchvision, which its ResNet does not use and which must match one build of torch exactly.
+.venv/bin/python -m pip install -qq --no-deps "timm==$(sed -n 's/^# timm==//p' "$requirements")"
+cp "$requirements" .venv/requirements.txt

@@ -1,0 +1,127 @@
+import { createHash } from 'node:crypto';
+import { inOrder, range } from '../base/concurrency.js';
+import { TarmimError } from '../base/errors.js';
+import { quantile } from '../base/numbers.js';
+import { Random } from '../base/random.js';
+import { isBilevel } from '../image/levels.js';
+import { boundsOf, cornersOf, type Point } from '../image/polygon.js';
+import { type Box, clipBox, growBox, type Raster, toGrey } from '../image/raster.js';
+import { resize } from '../image/resize.js';
+import { findBlankWindows } from './blank-paper.js';
+import type { Scan } from './dataset.js';
+import type { Font } from './fonts.js';
+import { type LoadedScan, loadScans } from './lines.js';
+import { renderHandwritten } from './render.js';
+import { PixelStore, type Sheet } from './store.js';
+
+/** Scans are kept a little above the working scale, so that training can enlarge the writing and keep it sharp. */
+const MAX_LINE_HEIGHT = 96;
+const MAX_PAGE_SIDE = 1800;
+
+/** `printed` is any line that is black on pure white. */
+export type LineSource = 'written' | 'printed' | 'rendered';
+
+export interface Region {
+  sheet: Sheet;
+  box: Box;
+  manuscript: string;
+}
+
+export interface PackedLine extends Region {
+  source: LineSource;
+  polygon?: Point[];
+  text: string;
+  damaged: boolean;
+}
+
+/** The `train` split, decoded. It is plain data, for the threads that make batches. */
+export interface Pack {
+  path: string;
+  lines: PackedLine[];
+  /** Whole sound pages, with or without a layout. */
+  pages: Region[];
+  /** Real paper with no writing on it. */
+  papers: Region[];
+  manuscripts: string[];
+  /** Changes with any image, text or split. */
+  fingerprint: string;
+}
+
+export interface Rendering {
+  count: number;
+  sentences: string[];
+  fonts: Font[];
+  seed: number;
+}
+
+function hashOf({ width, data }: Raster): string {
+  return createHash('sha1').update(`${width} `).update(data).digest('hex');
+}
+
+async function packScan({ scan, image, lines }: LoadedScan, store: PixelStore, pack: Pack): Promise<void> {
+  const whole = { left: 0, top: 0, width: image.width, height: image.height };
+  const heights = lines.map(({ polygon }) => boundsOf(polygon ?? cornersOf(whole)).height);
+  const limit = lines.length
+    ? MAX_LINE_HEIGHT / quantile(heights, 0.5)
+    : MAX_PAGE_SIDE / Math.max(image.width, image.height);
+  const scale = Math.min(1, limit);
+  const printed = isBilevel(image);
+  const scaled = await resize(printed ? toGrey(image) : image, image.width * scale, image.height * scale);
+  const sheet = store.add(scaled);
+  const { manuscript, damaged } = scan;
+  const all = { sheet, box: clipBox(whole, sheet), manuscript };
+  for (const line of lines) {
+    const polygon = line.polygon?.map(([x, y]): Point => [x * scale, y * scale]);
+    const box = polygon ? clipBox(growBox(boundsOf(polygon), 3), sheet) : all.box;
+    pack.lines.push({ ...all, box, polygon, text: line.text, source: printed ? 'printed' : 'written', damaged });
+  }
+  if (printed || (lines.length > 0 && !scan.layout)) return;
+  if (!damaged) pack.pages.push(all);
+  pack.papers.push(...findBlankWindows(scaled).map((box) => ({ ...all, box })));
+}
+
+async function renderSentence(index: number, { count, sentences, fonts, seed }: Rendering): Promise<[string, Raster]> {
+  const random = new Random(seed, 'render', index);
+  // Half a sentence from here and half from there: a reader cannot learn these by heart.
+  const [first, second] = [0, 1].map(() => random.pick(sentences).split(' '));
+  const words = [...first.slice(0, random.integer(2, 6)), ...second.slice(-random.integer(2, 6))];
+  const text = words.join(' ');
+  // One font after another: Pango is three times as fast when it need not switch.
+  const line = await renderHandwritten(text, fonts[Math.floor((index * fonts.length) / count)], random);
+  const scale = Math.min(1, 72 / line.height);
+  return [text, await resize(line, line.width * scale, line.height * scale)];
+}
+
+/** Decodes every scan, refuses an image that is in two splits, and stores the `train` split at `path`. */
+export async function packTrainingData(scans: readonly Scan[], rendering: Rendering, path: string): Promise<Pack> {
+  const manuscripts = [
+    ...new Set(scans.filter((scan) => scan.split === 'train').map((scan) => scan.manuscript)),
+  ].sort();
+  const pack: Pack = { path, lines: [], pages: [], papers: [], manuscripts, fingerprint: '' };
+  const fingerprint = createHash('sha256');
+  const seen = new Map<string, Scan>();
+  const store = new PixelStore(path, 'w+');
+  try {
+    for await (const loaded of loadScans(scans)) {
+      const { scan, image, lines } = loaded;
+      const hash = hashOf(image);
+      const twin = seen.get(hash);
+      if (twin && twin.split !== scan.split) {
+        throw new TarmimError(
+          `leakage: ${twin.path} (${twin.split}) and ${scan.path} (${scan.split}) are the same image`,
+        );
+      }
+      seen.set(hash, scan);
+      fingerprint.update(JSON.stringify([hash, scan.manuscript, scan.split, scan.damaged, lines]));
+      if (scan.split === 'train') await packScan(loaded, store, pack);
+    }
+    for await (const [text, image] of inOrder(range(0, rendering.count), 4, (i) => renderSentence(i, rendering))) {
+      fingerprint.update(hashOf(image));
+      const box = { left: 0, top: 0, width: image.width, height: image.height };
+      pack.lines.push({ sheet: store.add(image), box, manuscript: '', source: 'rendered', text, damaged: false });
+    }
+  } finally {
+    store.close();
+  }
+  return { ...pack, fingerprint: fingerprint.digest('hex') };
+}

@@ -1,0 +1,97 @@
+import { expectRange, TarmimError } from '../base/errors.js';
+import { stemOf } from '../base/files.js';
+import { Random } from '../base/random.js';
+import { type FileResult, type JobOptions, runFileJob } from '../formats/file-job.js';
+import { findImages } from '../formats/image-files.js';
+import { planOutputs } from '../formats/output-plan.js';
+import { decodePicture, encodePng, readRgb } from '../formats/picture.js';
+import { estimateLineHeight, looksLikeLine } from '../image/line-height.js';
+import { LINE_HEIGHT, type Raster, toGrey, toRgb } from '../image/raster.js';
+import { resize } from '../image/resize.js';
+import { applyDamage } from './damage.js';
+import { DAMAGE_KINDS, type DamageKind, MAX_SEVERITY } from './profiles.js';
+
+/** Marks on a sliver are sized as for a line this high, or there would be millions of them. */
+const MIN_LINE_HEIGHT = 16;
+
+export interface DamageOptions {
+  seed?: number;
+  /** All nine by default. */
+  kinds?: readonly DamageKind[];
+  /** Scales the number of marks; 1, the default, is the benchmark's. */
+  severity?: number;
+}
+
+/** PNG files' bytes. */
+export interface DamagedFile {
+  image: Buffer;
+  altered: Buffer;
+  lost: Buffer;
+}
+
+function check({ kinds = DAMAGE_KINDS, severity = 1 }: DamageOptions): void {
+  expectRange('severity', severity, 0, MAX_SEVERITY);
+  if (kinds.length === 0 || kinds.some((kind) => !DAMAGE_KINDS.includes(kind))) {
+    throw new TarmimError(`kinds: expected some of ${DAMAGE_KINDS.join(', ')}, got ${kinds.join(', ') || 'none'}`);
+  }
+}
+
+function lineHeightOf(image: Raster): number {
+  return Math.max(
+    MIN_LINE_HEIGHT,
+    looksLikeLine(image) ? image.height : (estimateLineHeight(image) ?? image.height / 24),
+  );
+}
+
+async function damageOne(
+  file: Uint8Array,
+  options: DamageOptions,
+  random: Random,
+  other?: Raster,
+): Promise<Record<keyof DamagedFile, Raster>> {
+  const { pixels } = await decodePicture(file);
+  const clean = toRgb(pixels);
+  const behind = other ?? clean;
+  const scale = LINE_HEIGHT / lineHeightOf(behind);
+  const verso = await resize(behind, behind.width * scale, behind.height * scale);
+  const { kinds, severity } = options;
+  const damaged = applyDamage(clean, { kinds, severity, lineHeight: lineHeightOf(clean), verso: () => verso }, random);
+  return { ...damaged, image: pixels.channels < 3 ? toGrey(damaged.image) : damaged.image };
+}
+
+/** Damages one image file's bytes. What bleeds through is its own writing, mirrored. */
+export async function damage(file: Uint8Array, options: DamageOptions = {}): Promise<DamagedFile> {
+  check(options);
+  const { image, altered, lost } = await damageOne(file, options, new Random(options.seed ?? 0));
+  return { image: await encodePng(image), altered: await encodePng(altered), lost: await encodePng(lost) };
+}
+
+/** Writes `<stem>.png` for each image, and with `masks` also `<stem>.altered.png` and `<stem>.lost.png`. */
+export async function damageFiles(
+  inputs: readonly string[],
+  out: string,
+  options: DamageOptions & JobOptions & { masks?: boolean } = {},
+): Promise<FileResult[]> {
+  check(options);
+  const plan = planOutputs(
+    await findImages(inputs, out),
+    out,
+    options.masks ? ['.png', '.altered.png', '.lost.png'] : ['.png'],
+  );
+  return runFileJob(
+    plan,
+    async (bytes, index) => {
+      // The next file is the other side of the leaf. If it is broken, it fails in its own turn.
+      const verso = await readRgb(plan[(index + 1) % plan.length].path).catch(() => undefined);
+      const { image, altered, lost } = await damageOne(
+        bytes,
+        options,
+        new Random(options.seed ?? 0, stemOf(plan[index].path)),
+        verso,
+      );
+      const masks = options.masks && { '.altered.png': await encodePng(altered), '.lost.png': await encodePng(lost) };
+      return { '.png': await encodePng(image), ...masks };
+    },
+    options,
+  );
+}

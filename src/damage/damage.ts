@@ -1,0 +1,103 @@
+import type { Random } from '../base/random.js';
+import { insidePadding } from '../image/levels.js';
+import { blankRaster, LINE_HEIGHT, type Raster } from '../image/raster.js';
+import { Canvas, type Painter } from './canvas.js';
+import { bleedThrough } from './kinds/bleed-through.js';
+import { erasure } from './kinds/erasure.js';
+import { fading } from './kinds/fading.js';
+import { feathering } from './kinds/feathering.js';
+import { foxing } from './kinds/foxing.js';
+import { inkBlot } from './kinds/ink-blot.js';
+import { tear } from './kinds/tear.js';
+import { waterStain } from './kinds/water-stain.js';
+import { wormHoles } from './kinds/worm-holes.js';
+import { DAMAGE_KINDS, type DamageKind, type DamageProfile, PROFILES } from './profiles.js';
+
+/** In the order that they are laid on: ink decays, then paper is stained, and a hole takes whatever was there. */
+const PAINTERS: Record<DamageKind, Painter> = {
+  fading,
+  feathering,
+  erasure,
+  'bleed-through': bleedThrough,
+  'water-stain': waterStain,
+  foxing,
+  'ink-blot': inkBlot,
+  'worm-holes': wormHoles,
+  tear,
+};
+
+/** A change of fewer levels than this cannot be seen, and does not count as altered. */
+const VISIBLE = 4;
+
+export interface DamageSettings {
+  profile?: DamageProfile;
+  kinds?: readonly DamageKind[];
+  /** Scales the number of marks: 1 is the profile's own, 0 is none. */
+  severity?: number;
+  /** In pixels; by default the image is one line. */
+  lineHeight?: number;
+  /** Gives a line at the working height, to bleed through. */
+  verso: () => Raster;
+}
+
+/** Both masks have one channel, 255 where they hold. */
+export interface Damaged {
+  image: Raster;
+  altered: Raster;
+  /** Within `altered`: nothing is left there of what was written. */
+  lost: Raster;
+}
+
+function paint(
+  canvas: Canvas,
+  { profile = PROFILES.benchmark, kinds = DAMAGE_KINDS, severity = 1 }: DamageSettings,
+): void {
+  const { random, unit } = canvas;
+  const { width, height } = canvas.image;
+  const line = LINE_HEIGHT * unit;
+  const expected = (severity * random.uniform(...profile.density) * width * height) / line ** 2;
+  const weights = Object.fromEntries(
+    DAMAGE_KINDS.filter((kind) => kinds.includes(kind)).map((kind) => [kind, profile.kinds[kind].weight]),
+  );
+  const picked = Array.from({ length: Math.max(1, Math.floor(expected + random.next())) }, () =>
+    random.weighted(weights),
+  );
+  // Marks keep to the writing, which seldom reaches a line's top or foot.
+  const margin = Math.min(line, height) / 4;
+  for (const [kind, painter] of Object.entries(PAINTERS) as [DamageKind, Painter][]) {
+    const { size, strength, throughout = 0 } = profile.kinds[kind];
+    if (kind in weights && throughout && random.chance(throughout)) {
+      const everywhere = { x: width / 2, y: height / 2, size: 2 * Math.max(width, height) };
+      painter(canvas, { ...everywhere, strength: 0.7 * random.logUniform(...strength) });
+    }
+    for (const _ of picked.filter((name) => name === kind)) {
+      const [x, y] = [random.uniform(0, width), random.uniform(margin, height - margin)];
+      painter(canvas, { x, y, size: unit * random.logUniform(...size), strength: random.uniform(...strength) });
+    }
+  }
+}
+
+/** Damages a copy of an RGB image. The padding around a polygon crop is not paper, and is left alone. */
+export function applyDamage(clean: Raster, settings: DamageSettings, random: Random): Damaged {
+  const canvas = new Canvas(clean, (settings.lineHeight ?? clean.height) / LINE_HEIGHT, settings.verso, random);
+  if (settings.severity !== 0) paint(canvas, settings);
+
+  const inside = insidePadding(clean)?.data;
+  const altered = blankRaster(clean.width, clean.height, 1);
+  const { image, lost } = canvas;
+  const [before, after] = [clean.data, image.data];
+  for (let i = 0, at = 0; i < lost.length; i++, at += 3) {
+    if (inside?.[i] === 0) {
+      lost[i] = 0;
+      for (let c = at; c < at + 3; c++) after[c] = before[c];
+    } else if (
+      lost[i] ||
+      Math.abs(after[at] - before[at]) >= VISIBLE ||
+      Math.abs(after[at + 1] - before[at + 1]) >= VISIBLE ||
+      Math.abs(after[at + 2] - before[at + 2]) >= VISIBLE
+    ) {
+      altered.data[i] = 255;
+    }
+  }
+  return { image, altered, lost: { ...altered, data: lost } };
+}

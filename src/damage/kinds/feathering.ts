@@ -1,0 +1,27 @@
+import { clamp, smoothstep } from '../../base/numbers.js';
+import { softBlur } from '../../image/blur.js';
+import { Noise } from '../../image/noise.js';
+import type { Painter } from '../canvas.js';
+import { blob } from '../shapes.js';
+
+/** Damp draws the ink out of its strokes along the paper's fibres. */
+export const feathering: Painter = (canvas, { x, y, size, strength }) => {
+  const { random, unit, image } = canvas;
+  const patch = blob(canvas, x, y, size * random.uniform(1, 1.8), size, { roughness: 0.15 });
+  const { left, top, width, height } = patch.box;
+  const spread = new Float32Array(width * height);
+  for (let row = 0, n = 0; row < height; row++) {
+    for (let column = 0; column < width; column++)
+      spread[n++] = canvas.inkAt((top + row) * image.width + left + column);
+  }
+  softBlur(spread, width, unit * random.uniform(1, 2.6));
+  const fibres = new Noise(random, unit * random.uniform(2.5, 5), random.uniform(1, 2.5));
+  const dye = canvas.inkDye(random.next());
+  const fraying = random.uniform(0.1, 0.35);
+  patch.each((i, depth, column, row) => {
+    const near = spread[(row - top) * width + column - left] - 0.05;
+    if (near <= 0) return;
+    const wet = clamp(2.4 * near * (1 + fraying * fibres.at(column, row))) * smoothstep(0, 0.4 * size, depth);
+    canvas.dye(i, dye, strength * wet * (1 - canvas.inkAt(i)));
+  });
+};

@@ -1,0 +1,23 @@
+import { clamp } from '../../base/numbers.js';
+import { Noise } from '../../image/noise.js';
+import type { Painter } from '../canvas.js';
+import { blob } from '../shapes.js';
+
+/** Water browns the paper, and leaves what it carried in a tide line where it stopped. */
+export const waterStain: Painter = (canvas, { x, y, size, strength }) => {
+  const { random, unit } = canvas;
+  const edge = unit * random.logUniform(1.2, 9);
+  const pool = blob(canvas, x, y + random.uniform(-0.5, 0.5) * size, size * random.uniform(0.9, 1.6), size, {
+    roughness: 0.2,
+    fringe: edge,
+  });
+  const clouds = new Noise(random, unit * random.uniform(12, 40));
+  const brown = random.next();
+  const dye = canvas.tinted([0.95 - 0.45 * brown, 1, 1.05 + 0.55 * brown]);
+  const tide = random.uniform(0.2, 1);
+  const tideWidth = unit * random.uniform(2, 9);
+  pool.each((i, depth, column, row) => {
+    const line = tide / (1 + (Math.max(0, depth) / tideWidth) ** 2);
+    canvas.dye(i, dye, strength * clamp(1 + depth / edge) * (0.65 + 0.12 * clouds.at(column, row) + line));
+  });
+};

@@ -1,0 +1,67 @@
+import type { Range } from '../base/random.js';
+
+export const DAMAGE_KINDS = [
+  'erasure',
+  'tear',
+  'worm-holes',
+  'bleed-through',
+  'ink-blot',
+  'feathering',
+  'fading',
+  'water-stain',
+  'foxing',
+] as const;
+export type DamageKind = (typeof DAMAGE_KINDS)[number];
+
+export const MAX_SEVERITY = 10;
+
+interface KindProfile {
+  /** How often this kind is picked, against the others. */
+  weight: number;
+  /** A radius, in 64ths of a line's height. */
+  size: Range;
+  strength: Range;
+  /** The chance that it also covers the whole image. */
+  throughout?: number;
+}
+
+export interface DamageProfile {
+  /** Marks in a square of a line's height. */
+  density: Range;
+  kinds: Record<DamageKind, KindProfile>;
+}
+
+/** Frozen: every synthetic figure rests on it, and a test holds its bytes. */
+const benchmark: DamageProfile = {
+  density: [0.35, 0.45],
+  kinds: {
+    erasure: { weight: 1, size: [13, 24], strength: [0.6, 1.1] },
+    tear: { weight: 1.3, size: [17, 32], strength: [1, 1] },
+    'worm-holes': { weight: 1, size: [2.5, 6], strength: [1, 1] },
+    'bleed-through': { weight: 1, size: [26, 46], strength: [0.35, 0.7] },
+    'ink-blot': { weight: 1.6, size: [11, 21], strength: [0.7, 1.25] },
+    feathering: { weight: 1, size: [17, 30], strength: [0.6, 1] },
+    fading: { weight: 1, size: [18, 34], strength: [0.45, 0.8] },
+    'water-stain': { weight: 1.3, size: [24, 50], strength: [0.24, 0.42] },
+    foxing: { weight: 0.6, size: [5, 9], strength: [0.25, 0.55] },
+  },
+};
+
+/** Wider than the benchmark in every way, with show-through across whole windows. */
+const varied: DamageProfile = {
+  density: [0.3, 1.2],
+  kinds: {
+    erasure: { weight: 1, size: [10, 32], strength: [0.45, 1.2] },
+    tear: { weight: 1.1, size: [9, 38], strength: [1, 1] },
+    'worm-holes': { weight: 1.3, size: [1.5, 7], strength: [1, 1] },
+    'bleed-through': { weight: 1, size: [24, 70], strength: [0.15, 0.7], throughout: 0.14 },
+    'ink-blot': { weight: 1.2, size: [6, 24], strength: [0.5, 1.35] },
+    feathering: { weight: 1, size: [16, 48], strength: [0.35, 1] },
+    fading: { weight: 1.2, size: [16, 56], strength: [0.3, 0.85] },
+    'water-stain': { weight: 0.8, size: [18, 64], strength: [0.07, 0.45] },
+    foxing: { weight: 0.6, size: [4, 12], strength: [0.12, 0.55] },
+  },
+};
+
+export const PROFILES = { benchmark, varied };
+export type ProfileName = keyof typeof PROFILES;
