@@ -1,0 +1,144 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expectRange, TarmimError } from '../base/errors.js';
+import { writeAtomically } from '../base/files.js';
+import type { Split } from '../corpus/catalogue.js';
+import { openDataset } from '../corpus/dataset.js';
+import { refuseLeakage } from '../corpus/leakage.js';
+import type { Strip } from '../corpus/lines.js';
+import { benchmarkVariants } from '../damage/variants.js';
+import type { EngineOptions } from '../engine/open-runner.js';
+import { loadReader } from '../readers/open-reader.js';
+import type { Reader } from '../readers/reader.js';
+import { restoreImage } from '../restore/restore-image.js';
+import { loadPredictor } from '../restore/restorer.js';
+import { normalizeText, TEXT_RULES, type TextRule } from '../text/arabic.js';
+import { figureOf } from './difference.js';
+import type { Evaluation, Harm } from './evaluation.js';
+import { flattenBackground } from './flatten.js';
+import { measureInkHarm } from './harm.js';
+import { type Gallery, htmlReport } from './html-report.js';
+import { makeProbes } from './probes.js';
+import { type Case, type Scored, scoreTreatments, type Treatment } from './scoring.js';
+import { differences, makeTable } from './tables.js';
+import { loadTestSet } from './test-set.js';
+
+export interface EvaluateOptions extends EngineOptions {
+  split?: Split;
+  /** The restorers to score; the shipped one by default. */
+  models?: readonly string[];
+  /** As for `loadReader`. */
+  reader?: string | readonly string[];
+  /** A file that lists the really damaged lines by stem, one a line. */
+  damaged?: string;
+  seed?: number;
+  textRule?: TextRule;
+  /** Damaged variants of each sound line; 8 by default. */
+  variants?: number;
+  /** Writes `report.html` and `report.json` into this folder. */
+  out?: string;
+  onProgress?: (done: number, total: number) => void;
+}
+
+const UNTOUCHED: Treatment = { name: 'untouched', apply: async (restored) => ({ restored }) };
+const BASELINE: Treatment = { name: 'flattened', apply: async (line) => ({ restored: flattenBackground(line) }) };
+
+async function loadModels(
+  options: EvaluateOptions,
+  reader: Reader,
+  manuscripts: string[],
+  notes: string[],
+): Promise<Treatment[]> {
+  const note = (text: string | undefined | false): void => void (text && notes.push(text));
+  note(refuseLeakage(`the reader ${reader.name}`, reader.card, manuscripts, 'which is being scored'));
+  const treatments: Treatment[] = [];
+  for (const name of options.models?.length ? options.models : ['compact']) {
+    const { card, predictor } = await loadPredictor({ ...options, model: name, onNotice: note });
+    note(refuseLeakage(`the model ${name}`, card, manuscripts, 'which is being scored'));
+    note(
+      card.critics.includes(reader.digest ?? '') &&
+        `${name} is scored by its own critic, so its gain may be one that only this reader sees`,
+    );
+    treatments.push({ name, apply: (line) => restoreImage(predictor, line) });
+  }
+  return treatments;
+}
+
+function asTheyAre(lines: Strip[]): Case[] {
+  return lines.map((line, index) => ({ line, index, image: line.image }));
+}
+
+/** Scores restorers on real and on synthetic damage, and measures the harm that they do. */
+export async function evaluate(data: readonly string[], options: EvaluateOptions = {}): Promise<Evaluation> {
+  const { split = 'test', seed = 0, textRule = 'folded', variants = 8, out } = options;
+  expectRange('variants', variants, 1, 1000);
+  if (!TEXT_RULES.includes(textRule))
+    throw new TarmimError(`textRule: expected one of ${TEXT_RULES.join(', ')}, got ${textRule}`);
+  const scans = (await openDataset(data, seed, out)).filter((scan) => scan.split === split);
+  const notes: string[] = [];
+  const reader = await loadReader(options.reader, options);
+  const models = await loadModels(
+    options,
+    reader,
+    scans.map((scan) => scan.manuscript),
+    notes,
+  );
+  const set = await loadTestSet(scans, seed, options.damaged);
+  const { sound } = set;
+  const damaged = set.damaged.filter((line) => normalizeText(line.text, textRule));
+  if (sound.length + damaged.length === 0) {
+    throw new TarmimError(
+      `the ${split} split of ${data.join(', ')} has no line to score: name another split, or list its manuscripts in books.csv`,
+    );
+  }
+  if (out !== undefined) await mkdir(out, { recursive: true });
+
+  const treatments = [UNTOUCHED, BASELINE, ...models];
+  const names = treatments.map(({ name }) => name);
+  let done = 0;
+  const onCases = (count: number): void => {
+    done += count;
+    options.onProgress?.(done, damaged.length + sound.length * (variants + 1));
+  };
+  const score = (cases: Iterable<Case>, lines: Strip[]): Promise<Scored[]> =>
+    scoreTreatments(treatments, cases, lines.length, { reader, rule: textRule, pixels: lines === sound, onCases });
+  const real = await score(asTheyAre(damaged), damaged);
+  const clean = await score(asTheyAre(sound), sound);
+  const synthetic = await score(benchmarkVariants(sound, variants, seed), sound);
+
+  const probes = await makeProbes(seed);
+  const harm: Harm[] = [];
+  for (const [row, { name, apply }] of treatments.entries()) {
+    if (row === 0) continue;
+    const { scores } = clean[row];
+    const onClean = sound.length > 0 && {
+      cleanCer: differences(clean[0].scores, scores, seed).cer,
+      cleanPsnr: figureOf(scores.psnr),
+    };
+    harm.push({
+      name,
+      ...onClean,
+      ...(await measureInkHarm(async (line) => (await apply(line)).restored, probes, set.blanks)),
+    });
+  }
+
+  const scoresOf = (results: Scored[]): Scored['scores'][] => results.map(({ scores }) => scores);
+  const evaluation: Evaluation = {
+    ...{ split, seed, reader: reader.name, textRule, variants, notes },
+    real: damaged.length ? makeTable(damaged, names, scoresOf(real), seed) : undefined,
+    synthetic: sound.length ? makeTable(sound, names, scoresOf(synthetic), seed, clean[0].scores) : undefined,
+    harm,
+  };
+  if (out !== undefined) {
+    const galleries = Object.entries({
+      'Real damage': real,
+      'Synthetic damage': synthetic,
+      'Clean lines': clean,
+    }).flatMap(([title, results]) =>
+      results.slice(2).map(({ examples }, i): Gallery => ({ title: `${title}: ${models[i].name}`, examples })),
+    );
+    await writeAtomically(join(out, 'report.json'), `${JSON.stringify(evaluation, null, 2)}\n`);
+    await writeAtomically(join(out, 'report.html'), await htmlReport(evaluation, galleries));
+  }
+  return evaluation;
+}

@@ -1,0 +1,27 @@
+import type { Split } from '../corpus/catalogue.js';
+import type { TextRule } from '../text/arabic.js';
+import type { Difference } from './difference.js';
+import type { InkHarm } from './harm.js';
+import type { Table } from './tables.js';
+
+export interface Harm extends InkHarm {
+  name: string;
+  /** What it does to lines that have no damage: the change in CER, and the PSNR from the input. */
+  cleanCer?: Difference;
+  cleanPsnr?: number;
+}
+
+/** What `evaluate` finds, and `--json` prints. */
+export interface Evaluation {
+  split: Split;
+  seed: number;
+  reader: string;
+  textRule: TextRule;
+  /** Damaged variants of each line in the synthetic table. */
+  variants: number;
+  /** What a reader of the figures must know: leakage that could not be checked, a model scored by its own critic. */
+  notes: string[];
+  real?: Table;
+  synthetic?: Table;
+  harm: Harm[];
+}

@@ -1,0 +1,110 @@
+import type { Difference, Interval } from './difference.js';
+import type { Evaluation, Harm } from './evaluation.js';
+import type { DotHarm } from './harm.js';
+import type { Metric } from './scoring.js';
+import type { Differences, Table } from './tables.js';
+
+/** A table of text, the first row its header. The terminal and the HTML report both show these. */
+export interface Grid {
+  title: string;
+  cells: string[][];
+}
+
+const DIGITS: Record<Metric, number> = { psnr: 2, ssim: 4, cer: 2, wer: 2 };
+
+function signed(value: number, digits: number): string {
+  return `${value > 0 ? '+' : ''}${value.toFixed(digits)}`;
+}
+
+function withInterval({ value, low, high }: Interval, digits: number): string {
+  return `${signed(value, digits)} [${signed(low, digits)}, ${signed(high, digits)}]`;
+}
+
+function differenceCells(change: Difference, digits: number): string[] {
+  return [withInterval(change, digits), `${change.better}`, `${change.worse}`, change.verdict];
+}
+
+function tableGrids(title: string, { lines, manuscripts, rows }: Table, metrics: Metric[]): Grid[] {
+  const hasGap = rows.some((row) => row.gapClosed);
+  const figures = rows.map((row) => [
+    row.name,
+    ...metrics.map((metric) => row[metric]?.toFixed(DIGITS[metric]) ?? '-'),
+    ...(hasGap ? [row.gapClosed ? withInterval(row.gapClosed, 0).replaceAll('+', '') : ''] : []),
+  ]);
+  const changeRows = (name: string, against: string, changes: Differences = {}): string[][] =>
+    metrics.flatMap((metric) =>
+      changes[metric]
+        ? [[name, against, metric.toUpperCase(), ...differenceCells(changes[metric], DIGITS[metric])]]
+        : [],
+    );
+  const firstModel = rows.filter((row) => row.change)[1].name;
+  const changes = rows.flatMap((row) => [
+    ...changeRows(row.name, 'untouched', row.change),
+    ...changeRows(row.name, firstModel, row.againstFirstModel),
+  ]);
+  return [
+    {
+      title: `${title}: ${lines} lines of ${manuscripts.join(', ')}`,
+      cells: [
+        ['', ...metrics.map((metric) => metric.toUpperCase()), ...(hasGap ? ['% of CER gap closed'] : [])],
+        ...figures,
+      ],
+    },
+    {
+      title: `${title}: differences`,
+      cells: [['', 'against', 'figure', 'change [95% interval]', 'lines better', 'lines worse', 'verdict'], ...changes],
+    },
+  ];
+}
+
+function harmGrid(harm: Harm[]): Grid {
+  const dots = ({ visible, lost, added }: DotHarm): string => `${lost} lost, ${added} added, of ${visible}`;
+  const describe = (change: Difference): string => {
+    const [interval, better, worse, verdict] = differenceCells(change, 2);
+    return `${interval} ${verdict} (${better} better, ${worse} worse)`;
+  };
+  const rows: [string, (entry: Harm) => string][] = [
+    ['', ({ name }) => name],
+    ['CER change on clean lines', ({ cleanCer }) => (cleanCer ? describe(cleanCer) : '-')],
+    ['PSNR of clean lines', ({ cleanPsnr }) => cleanPsnr?.toFixed(2) ?? '-'],
+    ['dots on clean rendered lines', (entry) => dots(entry.dots.clean)],
+    ['dots on damaged rendered lines', (entry) => dots(entry.dots.damaged)],
+    ['ink on blank paper, % of pixels', ({ blankInk }) => blankInk.toFixed(4)],
+    ['ink in an erased word, % of its ink', ({ erasedInk }) => erasedInk.toFixed(2)],
+  ];
+  return { title: 'Harm', cells: rows.map(([label, cell]) => [label, ...harm.map(cell)]) };
+}
+
+export function gridsOf({ real, synthetic, harm, variants }: Evaluation): Grid[] {
+  return [
+    ...(real ? tableGrids('Real damage', real, ['cer', 'wer']) : []),
+    ...(synthetic
+      ? tableGrids(`Synthetic damage, ${variants} variants a line`, synthetic, ['psnr', 'ssim', 'cer'])
+      : []),
+    harmGrid(harm),
+  ];
+}
+
+export function preambleOf({ split, reader, textRule, seed, notes }: Evaluation): string[] {
+  return [
+    `Split ${split}, read by ${reader}, text rule ${textRule}, seed ${seed}. CER and WER are percentages.`,
+    ...notes.map((note) => `Note: ${note}.`),
+  ];
+}
+
+/** The evaluation as plain text. */
+export function formatEvaluation(evaluation: Evaluation): string {
+  const tables = gridsOf(evaluation).map(({ title, cells }) => {
+    const widths = cells[0].map((_, column) => Math.max(...cells.map((row) => row[column].length)));
+    return [
+      title,
+      ...cells.map((row) =>
+        row
+          .map((cell, column) => cell.padEnd(widths[column]))
+          .join('  ')
+          .trimEnd(),
+      ),
+    ].join('\n  ');
+  });
+  return [preambleOf(evaluation).join('\n'), ...tables].join('\n\n');
+}

@@ -1,0 +1,60 @@
+import type { Strip } from '../corpus/lines.js';
+import { bootstrap, type Difference, difference, figureOf, type Interval } from './difference.js';
+import { METRICS, type Metric, type Scores } from './scoring.js';
+
+export type Differences = Partial<Record<Metric, Difference>>;
+
+/** CER and WER are percentages, PSNR is in dB. A figure is absent where no line could be scored for it. */
+export interface Row extends Partial<Record<Metric, number>> {
+  name: string;
+  /** Against the untouched lines. */
+  change?: Differences;
+  /** Against the first model, for each later one. */
+  againstFirstModel?: Differences;
+  /** The percentage of the gap from damaged to clean CER that it closes. */
+  gapClosed?: Interval;
+}
+
+export interface Table {
+  lines: number;
+  manuscripts: string[];
+  rows: Row[];
+}
+
+function scoredMetrics(scores: Scores): Metric[] {
+  return (Object.keys(METRICS) as Metric[]).filter((metric) => scores[metric].some(({ weight }) => weight > 0));
+}
+
+export function differences(before: Scores, after: Scores, seed: number): Differences {
+  return Object.fromEntries(
+    scoredMetrics(after).map((metric) => [metric, difference(before[metric], after[metric], METRICS[metric], seed)]),
+  );
+}
+
+function rowOf(name: string, scores: Scores): Row {
+  return { name, ...Object.fromEntries(scoredMetrics(scores).map((metric) => [metric, figureOf(scores[metric])])) };
+}
+
+function gapClosed(clean: Scores, damaged: Scores, restored: Scores, seed: number): Interval | undefined {
+  const shares = damaged.cer.flatMap(({ total, weight }, i) => {
+    // A clean line is read once, and a damaged one once for each variant.
+    const cleanErrors = (clean.cer[i].total * weight) / clean.cer[i].weight;
+    return weight ? [{ total: 100 * (total - restored.cer[i].total), weight: total - cleanErrors }] : [];
+  });
+  return shares.reduce((gap, { weight }) => gap + weight, 0) > 0 ? bootstrap(shares, seed) : undefined;
+}
+
+/** `scores` holds the untouched lines, the baseline, and then each model. With `clean`, the damage is synthetic. */
+export function makeTable(lines: Strip[], names: string[], scores: Scores[], seed: number, clean?: Scores): Table {
+  const [untouched, , firstModel] = scores;
+  const rows = scores.map(
+    (own, i): Row => ({
+      ...rowOf(names[i], own),
+      change: i > 0 ? differences(untouched, own, seed) : undefined,
+      againstFirstModel: i > 2 ? differences(firstModel, own, seed) : undefined,
+      gapClosed: i > 0 && clean ? gapClosed(clean, untouched, own, seed) : undefined,
+    }),
+  );
+  const manuscripts = [...new Set(lines.map((line) => line.manuscript))];
+  return { lines: lines.length, manuscripts, rows: clean ? [rowOf('clean', clean), ...rows] : rows };
+}
