@@ -1,0 +1,41 @@
+import { Command } from 'commander';
+import type { TrainOptions } from '../train/train.js';
+import { deviceOption, integerFrom, threadsOption } from './options.js';
+import { duration, ProgressLine } from './progress.js';
+
+export const trainCommand = new Command('train')
+  .description('train a restorer or a reader (needs libtorch and a C++ compiler)')
+  .argument('<DATA...>', 'folders of pages or lines')
+  .requiredOption('-o, --out <DIR>', 'the run folder')
+  .option(
+    '--recipe <NAME|FILE>',
+    'compact (default), compact-pixels, reader, critic, unimodal, recaware, or a JSON file',
+  )
+  .option('--steps <N>', "steps, in place of the recipe's", integerFrom(1))
+  .option('--seed <N>', "the seed, in place of the recipe's", integerFrom(0))
+  .option('--resume', 'go on with the run in DIR')
+  .option('--init <MODEL>', "start from this model's weights")
+  .option('--critic <MODEL>', "the frozen reader that gives gradients, in place of the recipe's")
+  .option('--sentences <FILE>', 'sentences to render lines from (default: the train transcriptions)')
+  .option('--fonts <DIR>', 'fonts to render them in (default: the one that ships)')
+  .addOption(deviceOption())
+  .addOption(threadsOption())
+  .option('--workers <N>', 'threads that make the damage', integerFrom(1))
+  .action(async (data: string[], options: TrainOptions & { out: string }) => {
+    const { train } = await import('../train/train.js');
+    const line = new ProgressLine();
+    const { model } = await train(data, options.out, {
+      ...options,
+      onNotice: line.print,
+      onProgress({ step, steps, loss, secondsLeft, waiting, validation }) {
+        const text = `step ${step}/${steps}  loss ${loss.toPrecision(4)}  ${duration(secondsLeft)} left  waiting for data ${(100 * waiting).toFixed(1)}%`;
+        if (!validation) return line.update(text);
+        line.print(
+          `${text}  val: ${Object.entries(validation)
+            .map(([name, value]) => `${name} ${value.toFixed(2)}`)
+            .join(', ')}`,
+        );
+      },
+    });
+    line.print(`The best model is ${model}`);
+  });

@@ -1,0 +1,117 @@
+import { TarmimError } from '../base/errors.js';
+import { mean } from '../base/numbers.js';
+import { Random } from '../base/random.js';
+import { named } from '../engine/ops.js';
+import { libtorch } from '../engine/torch/binding.js';
+import type { Device } from '../engine/torch/device.js';
+import { downloadWeights, TorchOps, uploadWeights } from '../engine/torch/ops.js';
+import { scope } from '../engine/torch/tensor.js';
+import { networkOf } from '../nets/architecture.js';
+import { type Model, saveModel } from '../nets/model-file.js';
+import { Optimizer, rateShare } from './optimizer.js';
+import type { Planned } from './recipe.js';
+import type { History, RunFolder } from './run-folder.js';
+import type { Task } from './task.js';
+
+const CHECKPOINT_EVERY_MS = 60_000;
+
+export interface TrainProgress {
+  step: number;
+  steps: number;
+  /** The mean over recent steps. */
+  loss: number;
+  secondsLeft: number;
+  /** The share of the time spent waiting for data. */
+  waiting: number;
+  /** Present on the steps that were validated. */
+  validation?: Record<string, number>;
+}
+
+export interface Loop<Batch> {
+  recipe: Planned;
+  task: Task<Batch>;
+  start: Model;
+  rate: number;
+  batchesFrom: (step: number) => AsyncIterable<Batch>;
+  device: Device;
+  run: RunFolder;
+  onProgress?: (progress: TrainProgress) => void;
+}
+
+/** Trains to the recipe's last step, from the folder's checkpoint if it has one. */
+export async function runLoop<Batch>({
+  recipe,
+  task,
+  start,
+  rate,
+  batchesFrom,
+  device,
+  run,
+  onProgress,
+}: Loop<Batch>): Promise<History> {
+  const saved = await run.loadCheckpoint();
+  const history = saved?.history ?? { losses: [], validations: [], seconds: 0, waitingSeconds: 0 };
+  const { parameters } = networkOf(recipe.architecture);
+  const weights = new Map(parameters.map(({ name }) => [name, named(saved?.tensors ?? start.weights, name)]));
+  const tensors = uploadWeights(weights, device.name);
+  const optimizer = new Optimizer(parameters, tensors, recipe.optimizer, device, saved?.tensors);
+  const training = new TorchOps(tensors, { training: true, bfloat16: device.bfloat16 });
+
+  const first = history.losses.length;
+  const began = performance.now();
+  let [lastSave, lastStep] = [began, began];
+  try {
+    for await (const batch of batchesFrom(first)) {
+      const received = performance.now();
+      const step = history.losses.length + 1;
+      // Dropout draws from the seed and the step alone, so a resumed run draws the same.
+      libtorch().seed(new Random(recipe.seed, 'dropout', step).integer(0, 2 ** 31));
+      const loss = scope(() => {
+        const total = task.loss(training, batch, step);
+        const stepRate = rate * rateShare(step, recipe.steps, recipe.optimizer);
+        return Number.isFinite(total.item()) && optimizer.step(total, step, stepRate) ? total.item() : Number.NaN;
+      });
+      if (Number.isNaN(loss)) throw diverged(step, run);
+      history.losses.push(loss);
+      history.waitingSeconds += (received - lastStep) / 1000;
+      history.seconds += (performance.now() - lastStep) / 1000;
+
+      const validating = step % recipe.validateEvery === 0 || step === recipe.steps;
+      const validation = validating ? await task.validate(new TorchOps(tensors)) : undefined;
+      if (validation || performance.now() - lastSave > CHECKPOINT_EVERY_MS) {
+        const model = { card: { ...start.card, steps: start.card.steps + step }, weights: training.download() };
+        const finite = [...model.weights.values()].every(({ data }) => data.every(Number.isFinite));
+        if (!finite || Number.isNaN(validation?.score)) throw diverged(step, run);
+        if (validation) {
+          const { score, figures, picture } = validation;
+          if (history.validations.every((earlier) => score <= earlier.score)) await saveModel(run.path('best'), model);
+          if (picture) await run.saveSamples(picture);
+          history.validations.push({ step, score, figures });
+        }
+        if (step === recipe.steps) await saveModel(run.path('last'), model);
+        await run.saveCheckpoint(model, downloadWeights(optimizer.state), history, recipe.steps);
+        lastSave = performance.now();
+      }
+      lastStep = performance.now();
+      onProgress?.({
+        step,
+        steps: recipe.steps,
+        loss: mean(history.losses.slice(-100)),
+        secondsLeft: (((lastStep - began) / 1000) * (recipe.steps - step)) / (step - first),
+        waiting: history.waitingSeconds / history.seconds,
+        validation: validation?.figures,
+      });
+    }
+    return history;
+  } finally {
+    optimizer.free();
+    training.free();
+  }
+}
+
+function diverged(step: number, run: RunFolder): TarmimError {
+  return new TarmimError(
+    `the loss is not finite at step ${step}, so training stopped. Any checkpoint in ${run.folder} is the last good one. ` +
+      'Try a lower learning rate.',
+  );
+}

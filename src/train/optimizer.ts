@@ -1,0 +1,81 @@
+import { zeros } from '../base/numbers.js';
+import { named, type Weights } from '../engine/ops.js';
+import type { Device } from '../engine/torch/device.js';
+import { aten, atenAll, gradients, scope, Tensor, withoutGradients } from '../engine/torch/tensor.js';
+import type { Parameter } from '../nets/layers.js';
+import { muonStep } from './muon.js';
+import type { Recipe } from './recipe.js';
+
+const [FIRST, SECOND] = ['adam.first', 'adam.second'];
+
+/** AdamW on libtorch's fused kernel. With `muon`, the hidden convolutions take Muon's step instead. */
+export class Optimizer {
+  /** The moments of each parameter, named as a checkpoint stores them. */
+  readonly state = new Map<string, Tensor>();
+  private readonly parameters = new Map<string, Tensor>();
+  private readonly byAdam: string[] = [];
+  private readonly byMuon: string[] = [];
+
+  constructor(
+    declared: Parameter[],
+    tensors: Map<string, Tensor>,
+    private readonly settings: Recipe['optimizer'],
+    private readonly device: Device,
+    saved?: Weights,
+  ) {
+    for (const { name } of declared.filter(({ learned }) => learned)) {
+      const parameter = named(tensors, name).requireGrad();
+      this.parameters.set(name, parameter);
+      const muon = settings.muon && parameter.shape.length === 4 && !name.startsWith('head.');
+      (muon ? this.byMuon : this.byAdam).push(name);
+      for (const key of (muon ? [FIRST] : [FIRST, SECOND]).map((moment) => `${moment}.${name}`)) {
+        this.state.set(key, Tensor.from(saved ? named(saved, key) : zeros(...parameter.shape), device.name).keep());
+      }
+    }
+  }
+
+  /** Takes step number `step`, from 1. Returns false, and changes nothing, if the gradient is not finite. */
+  step(loss: Tensor, step: number, rate: number): boolean {
+    const { parameters, state, byAdam, device } = this;
+    const { betas, weightDecay, clip } = this.settings;
+    // The fused kernel walks memory in order, so each gradient must be laid out as its parameter is.
+    const all = gradients(loss, [...parameters.values()]).map((gradient) => gradient.contiguous());
+    const grads = new Map([...parameters.keys()].map((name, i) => [name, all[i]]));
+    return withoutGradients(() =>
+      scope(() => {
+        const length = aten('linalg_vector_norm', aten('stack', atenAll('_foreach_norm.Scalar', all))).item();
+        if (!Number.isFinite(length)) return false;
+        if (clip && length > clip) atenAll('_foreach_mul_.Scalar', all, clip / length);
+
+        const listOf = (tensors: Map<string, Tensor>, prefix = ''): Tensor[] =>
+          byAdam.map((name) => named(tensors, prefix + name));
+        const lists = [listOf(parameters), listOf(grads), listOf(state, `${FIRST}.`), listOf(state, `${SECOND}.`)];
+        const count = Tensor.from({ data: Float32Array.of(step), shape: [] }, device.name);
+        const counts = byAdam.map(() => count);
+        atenAll('_fused_adamw_', ...lists, [], counts, rate, ...betas, weightDecay, 1e-8, false, false);
+
+        const dtype = device.bfloat16 ? 'bfloat16' : 'float32';
+        for (const name of this.byMuon) {
+          muonStep(
+            named(parameters, name),
+            named(grads, name),
+            named(state, `${FIRST}.${name}`),
+            rate,
+            weightDecay,
+            dtype,
+          );
+        }
+        return true;
+      }),
+    );
+  }
+
+  free(): void {
+    for (const tensor of this.state.values()) tensor.free();
+  }
+}
+
+/** The share of the full rate at `step`, from 1: it rises, holds, and falls in straight lines. */
+export function rateShare(step: number, steps: number, { warmup, decay }: Recipe['optimizer']): number {
+  return Math.min(1, step / (warmup * steps + 1), (steps - step + 1) / (decay * steps + 1));
+}

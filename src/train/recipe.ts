@@ -1,0 +1,109 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { z } from 'zod';
+import { naming, TarmimError } from '../base/errors.js';
+import { packagePath, readText, stemOf } from '../base/files.js';
+import { DAMAGE_KINDS, PROFILES, type ProfileName } from '../damage/profiles.js';
+import { readerSchema, restorerSchema } from '../nets/architecture.js';
+
+const share = z.number().min(0).max(1);
+const count = z.int().min(1);
+
+const common = {
+  seed: z.int().min(0),
+  steps: count,
+  validateEvery: count,
+  /** Lines to render from sentences before training starts. */
+  rendered: z.int().min(0),
+  licence: z.string(),
+  optimizer: z.strictObject({
+    learningRate: z.number().positive(),
+    /** The rate of a run that starts from `--init`. */
+    fineTuneRate: z.number().positive(),
+    betas: z.tuple([share.lt(1), share.lt(1)]),
+    weightDecay: z.number().min(0),
+    /** The shares of the steps over which the rate rises from zero, and falls to it at the end. */
+    warmup: share,
+    decay: share,
+    /** Gives the hidden convolutions Muon's step; all else stays with AdamW. */
+    muon: z.boolean().optional(),
+    /** The longest gradient; with none, gradients are not clipped. */
+    clip: z.number().positive().optional(),
+  }),
+};
+
+const readerRecipe = z.strictObject({
+  task: z.literal('read'),
+  architecture: readerSchema,
+  ...common,
+  batch: count,
+  /** The share of handwritten lines at the first step and at the last. */
+  writtenShare: z.tuple([share, share]),
+});
+
+const weight = z.number().min(0);
+
+/** Windows of pages and lines at varied scale and colour, beside whole lines that a critic can read. */
+const mixedSampling = z.strictObject({
+  kind: z.literal('mixed'),
+  /** The windows of a step hold about as many pixels as this many of 64 × 256. */
+  windows: count,
+  lines: count,
+  undamagedShare: share,
+});
+
+/** The published way: every line as it is, `variants` times an epoch, on the black strip. */
+const stripSampling = z.strictObject({ kind: z.literal('strips'), batch: count, variants: count, epochs: count });
+
+const restorerRecipe = z
+  .strictObject({
+    task: z.literal('restore'),
+    architecture: restorerSchema,
+    ...common,
+    /** Strips count their steps from their epochs, unless this is given. */
+    steps: count.optional(),
+    sampling: z.discriminatedUnion('kind', [mixedSampling, stripSampling]),
+    damage: z.strictObject({
+      profile: z.enum(Object.keys(PROFILES) as ProfileName[]),
+      kinds: z.array(z.enum(DAMAGE_KINDS)).min(1).optional(),
+    }),
+    loss: z.strictObject({
+      /** The absolute and the squared error. */
+      pixels: weight,
+      squared: weight.default(0),
+      altered: weight.default(0),
+      lost: weight.default(0),
+      perceptual: z.strictObject({ weight, model: z.string(), stages: z.int().min(1).max(4) }).optional(),
+      /** With `guard`, the critic's input is jittered, and it gives no reward for guessing. */
+      critic: z.strictObject({ weight, model: z.string(), guard: z.boolean() }).optional(),
+    }),
+    /** Which model is the best: the one that `val` reads best after, or the one with the highest PSNR. */
+    select: z.enum(['cer', 'psnr']),
+  })
+  .refine((recipe) => recipe.steps || recipe.sampling.kind === 'strips', {
+    path: ['steps'],
+    message: 'expected a number of steps',
+  });
+
+const recipeSchema = z.discriminatedUnion('task', [readerRecipe, restorerRecipe]);
+
+export type ReaderRecipe = z.infer<typeof readerRecipe>;
+export type RestorerRecipe = z.infer<typeof restorerRecipe>;
+export type Recipe = z.infer<typeof recipeSchema>;
+
+export function parseRecipe(value: unknown): Recipe {
+  const parsed = recipeSchema.safeParse(value);
+  if (!parsed.success) throw new TarmimError(`the recipe is not valid\n${z.prettifyError(parsed.error)}`);
+  return parsed.data;
+}
+
+/** A shipped recipe's name, or a JSON file. */
+export async function loadRecipe(recipe: string): Promise<Recipe> {
+  const shipped = readdirSync(packagePath('recipes')).map(stemOf);
+  const path = shipped.includes(recipe) ? packagePath('recipes', `${recipe}.json`) : recipe;
+  if (!existsSync(path))
+    throw new TarmimError(`recipe: expected a file or one of ${shipped.join(', ')}, got ${recipe}`);
+  return naming(path, async () => parseRecipe(JSON.parse(await readText(path))));
+}
+
+/** A recipe whose number of steps is known. */
+export type Planned<R extends Recipe = Recipe> = R & { steps: number };

@@ -1,0 +1,82 @@
+import type { FloatArray } from '../../base/numbers.js';
+import type { Damaged } from '../../damage/damage.js';
+import { boxBlur } from '../../image/blur.js';
+import { insidePadding, type Levels, levelsOf } from '../../image/levels.js';
+import { blankRaster, type Colour, paste, type Raster, toGrey, WHITE } from '../../image/raster.js';
+
+export interface Pair {
+  clean: Raster;
+  damaged: Damaged;
+  /** The colour that the network is to see as 1; white by default. */
+  unit?: Colour;
+  /** Present for a whole line that a critic is to read. */
+  text?: string;
+}
+
+interface Bytes {
+  data: Uint8Array;
+  /** images × height × width × channels */
+  shape: number[];
+}
+
+/** The planes of `PairBatch.masks`. `real` is the image without its padding; `page` is also without a polygon's outside. */
+export const MASKS = ['real', 'altered', 'lost', 'page', 'unguessable'] as const;
+
+export interface PairBatch {
+  clean: Bytes;
+  damaged: Bytes;
+  /** images × 3 × 1 × 1, from 0 to 1. */
+  units: FloatArray;
+  masks: Record<(typeof MASKS)[number], Bytes>;
+  lines: { text: string; width: number; levels: Levels }[];
+}
+
+/** A stroke may be continued this many pixels into a loss; past that, whatever is drawn is a guess. */
+const REACH_OF_EVIDENCE = 5;
+
+/** Lost pixels with no surviving ink near them. */
+export function unguessable({ clean, damaged: { lost } }: Pair, { paper, ink }: Levels): Raster {
+  const grey = toGrey(clean).data;
+  const surviving = new Float32Array(grey.length);
+  for (let i = 0; i < grey.length; i++) if (!lost.data[i] && grey[i] < (paper + ink) / 2) surviving[i] = 1;
+  boxBlur(surviving, clean.width, REACH_OF_EVIDENCE);
+  return { ...lost, data: lost.data.map((value, i) => (surviving[i] < 0.005 ? value : 0)) };
+}
+
+/** Lays images of one height side by side in a batch, each padded on the right with black to `width`. */
+export function collate(pairs: Pair[], width: number): PairBatch {
+  const { height } = pairs[0].clean;
+  const gather = (channels: number, part: (pair: Pair, i: number) => Raster | undefined): Bytes => {
+    const sheet = blankRaster(width, height * pairs.length, channels);
+    for (const [i, pair] of pairs.entries()) {
+      const image = part(pair, i);
+      if (image) paste(sheet, image, 0, i * height);
+    }
+    return { data: sheet.data, shape: [pairs.length, height, width, channels] };
+  };
+  const whole = ({ clean }: Pair): Raster => blankRaster(clean.width, height, 1, 255);
+  const lines = pairs.map(({ text = '', clean }) => ({
+    text,
+    width: clean.width,
+    levels: text ? levelsOf(clean) : { paper: 255, ink: 0 },
+  }));
+  return {
+    clean: gather(3, (pair) => pair.clean),
+    damaged: gather(3, (pair) => pair.damaged.image),
+    units: {
+      data: Float32Array.from(
+        pairs.flatMap(({ unit = WHITE }) => unit),
+        (value) => value / 255,
+      ),
+      shape: [pairs.length, 3, 1, 1],
+    },
+    masks: {
+      real: gather(1, whole),
+      altered: gather(1, (pair) => pair.damaged.altered),
+      lost: gather(1, (pair) => pair.damaged.lost),
+      page: gather(1, (pair) => (pair.text ? (insidePadding(pair.clean) ?? whole(pair)) : undefined)),
+      unguessable: gather(1, (pair, i) => (pair.text ? unguessable(pair, lines[i].levels) : undefined)),
+    },
+    lines,
+  };
+}

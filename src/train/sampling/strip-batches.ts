@@ -1,0 +1,64 @@
+import { roundUp } from '../../base/numbers.js';
+import { Random } from '../../base/random.js';
+import { cutLine } from '../../corpus/lines.js';
+import type { Pack, PackedLine } from '../../corpus/pack.js';
+import type { PixelStore } from '../../corpus/store.js';
+import { applyDamage } from '../../damage/damage.js';
+import { PROFILES } from '../../damage/profiles.js';
+import { paperUnit } from '../../image/levels.js';
+import { STRIP_WIDTH, toPublishedHeight } from '../../image/pillow-resize.js';
+import { boundsOf, type Point } from '../../image/polygon.js';
+import { clipBox, growBox, type Raster, toRgb } from '../../image/raster.js';
+import { restorerNetwork } from '../../nets/architecture.js';
+import type { RestorerRecipe } from '../recipe.js';
+import { collate, type PairBatch } from './pairs.js';
+
+type Sampling = Extract<RestorerRecipe['sampling'], { kind: 'strips' }>;
+
+export function stepsPerEpoch(pack: Pack, { batch, variants }: Sampling): number {
+  return Math.ceil((pack.lines.filter((line) => !line.damaged).length * variants) / batch);
+}
+
+function stripOf(store: PixelStore, { sheet, polygon }: PackedLine): Raster {
+  const box = polygon && clipBox(growBox(boundsOf(polygon), 4), sheet);
+  const inBox = box && polygon.map(([x, y]): Point => [x - box.left, y - box.top]);
+  return toPublishedHeight(toRgb(cutLine(store.read(sheet, box), inBox)));
+}
+
+/** Returns a function from a step to its batch. Each epoch goes once through every variant of every line. */
+export function stripBatches(
+  pack: Pack,
+  store: PixelStore,
+  recipe: RestorerRecipe,
+  sampling: Sampling,
+): (step: number) => PairBatch[] {
+  const lines = pack.lines.filter((line) => !line.damaged);
+  const { multiple } = restorerNetwork(recipe.architecture);
+  const steps = stepsPerEpoch(pack, sampling);
+  const draws = Array.from({ length: lines.length * sampling.variants }, (_, i) => i);
+  let shuffled = { epoch: -1, order: draws };
+
+  return (step) => {
+    const epoch = Math.floor(step / steps);
+    if (shuffled.epoch !== epoch) shuffled = { epoch, order: new Random(recipe.seed, 'epoch', epoch).shuffled(draws) };
+    const start = (step % steps) * sampling.batch;
+    const pairs = shuffled.order.slice(start, start + sampling.batch).map((draw) => {
+      const [index, variant] = [draw % lines.length, Math.floor(draw / lines.length)];
+      const random = new Random(recipe.seed, index, epoch, variant);
+      const clean = stripOf(store, lines[index]);
+      const settings = {
+        profile: PROFILES[recipe.damage.profile],
+        kinds: recipe.damage.kinds,
+        verso: () => stripOf(store, random.pick(lines)),
+      };
+      const damaged = applyDamage(clean, settings, random);
+      return {
+        clean,
+        damaged,
+        unit: recipe.architecture.kind === 'compact' ? paperUnit(damaged.image) : undefined,
+        text: recipe.loss.critic && lines[index].text,
+      };
+    });
+    return [collate(pairs, roundUp(Math.max(STRIP_WIDTH, ...pairs.map((pair) => pair.clean.width)), multiple))];
+  };
+}

@@ -1,0 +1,36 @@
+import { isDeepStrictEqual } from 'node:util';
+import { TarmimError } from '../base/errors.js';
+import { networkOf } from '../nets/architecture.js';
+import { initialWeights } from '../nets/layers.js';
+import { FORMAT_VERSION, type Model, manuscriptsSeenBy } from '../nets/model-file.js';
+import type { Critic } from './critic.js';
+import type { Planned } from './recipe.js';
+
+export function expectSameArchitecture(parent: Model, recipe: Pick<Planned, 'architecture'>): void {
+  if (isDeepStrictEqual(parent.card.architecture, recipe.architecture)) return;
+  const [expected, got] = [recipe, parent.card].map(({ architecture }) => JSON.stringify(architecture));
+  throw new TarmimError(`init: expected the recipe's architecture ${expected}, got ${got}`);
+}
+
+/** The weights at step 0, with the card that every file of the run will carry. */
+export function startingModel(recipe: Planned, own: string[], parent?: Model, critic?: Critic): Model {
+  const { architecture, licence, seed } = recipe;
+  const manuscripts = {
+    own,
+    parent: parent ? manuscriptsSeenBy(parent.card) : [],
+    critics: critic?.card ? manuscriptsSeenBy(critic.card) : [],
+  };
+  return {
+    weights: parent?.weights ?? initialWeights(networkOf(architecture).parameters, seed),
+    card: {
+      format: FORMAT_VERSION,
+      architecture,
+      licence,
+      recipe,
+      steps: parent?.card.steps ?? 0,
+      manuscripts,
+      recorded: [parent, critic].every((source) => !source || source.card?.recorded),
+      critics: [...new Set([...(parent?.card.critics ?? []), ...(critic ? [critic.digest] : [])])],
+    },
+  };
+}

@@ -1,0 +1,33 @@
+import { TarmimError } from '../../base/errors.js';
+import type { Strip } from '../../corpus/lines.js';
+import { torchRunner } from '../../engine/torch/ops.js';
+import { Tensor } from '../../engine/torch/tensor.js';
+import { readerNetwork } from '../../nets/architecture.js';
+import { readWithCtc } from '../../readers/ctc.js';
+import { normalizeText } from '../../text/arabic.js';
+import { characterErrors, errorRate } from '../../text/edits.js';
+import { ctcLoss } from '../ctc-loss.js';
+import type { ReaderRecipe } from '../recipe.js';
+import type { ReaderBatch } from '../sampling/reader-batches.js';
+import type { Task } from '../task.js';
+
+const EARLY_WEIGHT = 0.2;
+
+export function readTask(recipe: ReaderRecipe, validation: Strip[], device: string): Task<ReaderBatch> {
+  const { forward } = readerNetwork(recipe.architecture);
+  const lines = validation.filter((line) => normalizeText(line.text));
+  if (lines.length === 0)
+    throw new TarmimError('a reader needs transcribed lines to be validated on, and the data has none');
+  return {
+    loss(ops, { ink, labels, frames }) {
+      const { scores, early } = forward(ops, Tensor.from(ink, device));
+      return ctcLoss(scores, labels, frames, device).add(ctcLoss(early, labels, frames, device).mul(EARLY_WEIGHT));
+    },
+    async validate(ops) {
+      const images = lines.map((line) => line.image);
+      const texts = await readWithCtc(torchRunner(forward, ops, device), recipe.architecture.alphabet, images);
+      const cer = errorRate(lines.map((line, i) => characterErrors(normalizeText(line.text), texts[i])));
+      return { score: cer, figures: { cer } };
+    },
+  };
+}

@@ -1,0 +1,89 @@
+import type { Random } from '../../base/random.js';
+import type { TorchOps } from '../../engine/torch/ops.js';
+import { aten, Tensor } from '../../engine/torch/tensor.js';
+import type { RestorerNetwork } from '../../nets/architecture.js';
+import { hasDotlessLetters, normalizeText } from '../../text/arabic.js';
+import type { Critic } from '../critic.js';
+import type { Perceptual } from '../perceptual.js';
+import type { RestorerRecipe } from '../recipe.js';
+import type { PairBatch } from '../sampling/pairs.js';
+
+const SUM = 2;
+
+/** The frozen networks that judge a restorer. */
+export interface Judges {
+  critic?: Critic;
+  perceptual?: Perceptual;
+}
+
+/** Why a line trains on pixels alone, if it does. */
+export function reasonToSkip(
+  critic: Critic,
+  text: string,
+  width: number,
+): 'no text' | 'dotless letters' | 'text too long' | undefined {
+  if (!normalizeText(text)) return 'no text';
+  // The critic would be asked for dots that the scribe never wrote.
+  if (hasDotlessLetters(text)) return 'dotless letters';
+  return critic.fits(text, width) ? undefined : 'text too long';
+}
+
+export interface LossContext extends Judges {
+  network: RestorerNetwork;
+  weights: RestorerRecipe['loss'];
+  device: string;
+}
+
+/** The loss of one step. Pixel terms are means over the real pixels of all its batches; padding counts for nothing. */
+export function restorerLoss(context: LossContext, ops: TorchOps, batches: PairBatch[], random: Random): Tensor {
+  const { network, weights, critic, perceptual, device } = context;
+  const planes = (bytes: PairBatch['clean']): Tensor =>
+    Tensor.from(bytes, device).permute(0, 3, 1, 2).contiguous().div(255);
+  const pixels = batches.reduce(
+    (count, { lines, clean }) => count + clean.shape[1] * lines.reduce((total, line) => total + line.width, 0),
+    0,
+  );
+  const terms: Tensor[] = [];
+
+  for (const { masks, lines, units, ...images } of batches) {
+    const [clean, real] = [planes(images.clean), planes(masks.real)];
+    const unit = Tensor.from(units, device);
+    const { restored: relative, ...logits } = network.forward(ops, planes(images.damaged).div(unit));
+    const restored = relative.mul(unit);
+    const error = restored.sub(clean).mul(real);
+    terms.push(
+      error
+        .abs()
+        .sum()
+        .mul(weights.pixels / (3 * pixels)),
+    );
+    if (weights.squared)
+      terms.push(
+        error
+          .mul(error)
+          .sum()
+          .mul(weights.squared / (3 * pixels)),
+      );
+
+    for (const mask of ['altered', 'lost'] as const) {
+      if (!logits[mask] || !weights[mask]) continue;
+      const entropy = aten('binary_cross_entropy_with_logits', logits[mask], planes(masks[mask]), real, null, SUM);
+      terms.push(entropy.mul(weights[mask] / pixels));
+    }
+    if (perceptual && weights.perceptual) {
+      terms.push(perceptual.loss(restored.mul(real), clean).mul(weights.perceptual.weight / batches.length));
+    }
+
+    const readable = lines.flatMap(({ text, width }, i) => (critic && !reasonToSkip(critic, text, width) ? [i] : []));
+    if (critic && weights.critic && readable.length > 0) {
+      const { guard, weight } = weights.critic;
+      // Where nothing is left of a letter the critic is shown the truth, so a guess there earns nothing.
+      const shown = guard ? aten('lerp.Tensor', restored, clean, planes(masks.unguessable)) : restored;
+      const rows = Tensor.integers(readable, undefined, device);
+      const [chosen, page] = [shown, planes(masks.page)].map((all) => aten('index_select', all, 0, rows));
+      const input = { images: chosen, page, lines: readable.map((i) => lines[i]), jitter: guard ? random : undefined };
+      terms.push(critic.loss(input).mul((weight * readable.length) / lines.length));
+    }
+  }
+  return terms.reduce((total, term) => total.add(term));
+}

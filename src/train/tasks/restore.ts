@@ -1,0 +1,67 @@
+import { mean } from '../../base/numbers.js';
+import { Random } from '../../base/random.js';
+import type { Strip } from '../../corpus/lines.js';
+import { benchmarkVariants } from '../../damage/variants.js';
+import { torchRunner } from '../../engine/torch/ops.js';
+import { psnr } from '../../image/psnr.js';
+import { type Raster, stack } from '../../image/raster.js';
+import { restorerNetwork } from '../../nets/architecture.js';
+import type { Reader } from '../../readers/reader.js';
+import { Predictor } from '../../restore/predictor.js';
+import { restoreImage } from '../../restore/restore-image.js';
+import { normalizeText } from '../../text/arabic.js';
+import { characterErrors, errorRate } from '../../text/edits.js';
+import type { RestorerRecipe } from '../recipe.js';
+import type { PairBatch } from '../sampling/pairs.js';
+import type { Task } from '../task.js';
+import { type Judges, restorerLoss } from './restore-loss.js';
+
+/** Validation makes up to this many damaged lines, and at most 8 of any one. */
+const VALIDATION_SIZE = 480;
+const SAMPLES_SHOWN = 5;
+
+/** `reader` scores the validation lines; it gives no gradient. */
+export function restoreTask(
+  recipe: RestorerRecipe,
+  lines: Strip[],
+  judges: Judges,
+  reader: Reader | undefined,
+  device: string,
+): Task<PairBatch[]> {
+  const context = { ...judges, network: restorerNetwork(recipe.architecture), weights: recipe.loss, device };
+  const variants = [...benchmarkVariants(lines, Math.min(8, Math.ceil(VALIDATION_SIZE / lines.length)), recipe.seed)];
+  const transcribed = variants.flatMap(({ line }, i) => (normalizeText(line.text) ? [i] : []));
+  const meanPsnr = (images: Raster[]): number => mean(variants.map(({ line }, i) => psnr(line.image, images[i])));
+
+  return {
+    loss: (ops, batches, step) => restorerLoss(context, ops, batches, new Random(recipe.seed, 'jitter', step)),
+
+    async validate(ops) {
+      const predictor = await Predictor.open(recipe.architecture, (forward) => torchRunner(forward, ops, device));
+      const restoreAll = async (images: Raster[]): Promise<Raster[]> => {
+        const results: Raster[] = [];
+        for (const image of images) results.push((await restoreImage(predictor, image)).restored);
+        return results;
+      };
+      const damaged = variants.map(({ image }) => image);
+      const restored = await restoreAll(damaged);
+      const untouched = await restoreAll(lines.map(({ image }) => image));
+      const figures: Record<string, number> = {
+        psnr: meanPsnr(restored),
+        gain: meanPsnr(restored) - meanPsnr(damaged),
+        cleanPsnr: mean(lines.map(({ image }, i) => psnr(image, untouched[i]))),
+      };
+      if (reader && transcribed.length > 0) {
+        const texts = await reader.read(transcribed.map((i) => restored[i]));
+        figures.cer = errorRate(
+          transcribed.map((i, n) => characterErrors(normalizeText(variants[i].line.text), texts[n])),
+        );
+      }
+      const every = Math.ceil(variants.length / SAMPLES_SHOWN);
+      const shown = variants.flatMap(({ line }, i) =>
+        i % every ? [] : [stack([damaged[i], restored[i], line.image], 1)],
+      );
+      return { score: figures.cer ?? -figures.psnr, figures, picture: stack(shown, 12) };
+    },
+  };
+}

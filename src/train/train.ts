@@ -1,0 +1,166 @@
+import { mkdir, rm } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
+import { resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { TarmimError } from '../base/errors.js';
+import { openDataset, type Scan } from '../corpus/dataset.js';
+import { refuseLeakage } from '../corpus/leakage.js';
+import { type Pack, packTrainingData } from '../corpus/pack.js';
+import { libtorch } from '../engine/torch/binding.js';
+import { type Device, openDevice } from '../engine/torch/device.js';
+import { digestOf, type Model } from '../nets/model-file.js';
+import { RESNET_50 } from '../nets/resnet.js';
+import { loadReader } from '../readers/open-reader.js';
+import { openModel } from '../restore/open-model.js';
+import { type Critic, loadCritic } from './critic.js';
+import { runLoop, type TrainProgress } from './loop.js';
+import { Perceptual } from './perceptual.js';
+import { loadRecipe, type Planned, parseRecipe, type Recipe } from './recipe.js';
+import { type History, RunFolder, type RunInputs, type RunRecord } from './run-folder.js';
+import { batchesFrom } from './sampling/batches.js';
+import { workingWidth } from './sampling/choosing.js';
+import { stepsPerEpoch } from './sampling/strip-batches.js';
+import { expectSameArchitecture, startingModel } from './starting-model.js';
+import type { Task } from './task.js';
+import { readTask } from './tasks/read.js';
+import { restoreTask } from './tasks/restore.js';
+import { type Judges, reasonToSkip } from './tasks/restore-loss.js';
+import { renderingFor, validationLines } from './training-data.js';
+
+export interface TrainOptions extends RunInputs {
+  /** A shipped recipe's name or a JSON file; `compact` by default. */
+  recipe?: string;
+  steps?: number;
+  seed?: number;
+  /** Goes on with the run in the folder. Options that are left out are taken from it. */
+  resume?: boolean;
+  device?: string;
+  /** libtorch's threads; all cores by default. */
+  threads?: number;
+  /** Threads that make batches. The result does not depend on how many. */
+  workers?: number;
+  onProgress?: (progress: TrainProgress) => void;
+  onNotice?: (notice: string) => void;
+}
+
+export interface TrainResult {
+  /** The best model's file. */
+  model: string;
+  history: History;
+}
+
+async function chooseRecipe(options: TrainOptions, earlier?: RunRecord): Promise<Recipe> {
+  const base = earlier && !options.recipe ? earlier.recipe : await loadRecipe(options.recipe ?? 'compact');
+  const recipe = parseRecipe({ ...base, steps: options.steps ?? base.steps, seed: options.seed ?? base.seed });
+  if (options.critic && !(recipe.task === 'restore' && recipe.loss.critic)) {
+    throw new TarmimError('critic: this recipe trains without one; compact and recaware use a critic');
+  }
+  const before = JSON.parse(JSON.stringify(earlier?.recipe ?? recipe));
+  const after = JSON.parse(JSON.stringify(recipe));
+  const changed = Object.keys({ ...before, ...after }).filter((key) => !isDeepStrictEqual(before[key], after[key]));
+  if (changed.length > 0) throw new TarmimError(`cannot resume: the recipe has changed (${changed.join(', ')})`);
+  return recipe;
+}
+
+function plan(recipe: Recipe, pack: Pack): Planned {
+  const strips = recipe.task === 'restore' && recipe.sampling.kind === 'strips' ? recipe.sampling : undefined;
+  if (!pack.lines.some((line) => !line.damaged) && (strips || pack.pages.length === 0)) {
+    throw new TarmimError('the data has no sound line in the train split to learn from');
+  }
+  return { ...recipe, steps: recipe.steps ?? (strips ? strips.epochs * stepsPerEpoch(pack, strips) : 0) };
+}
+
+function countSkipped(critic: Critic, pack: Pack): string {
+  const lines = pack.lines.filter((line) => !line.damaged);
+  const reasons = lines.map((line) => reasonToSkip(critic, line.text, workingWidth(line)));
+  const counts = ['no text', 'text too long', 'dotless letters'].map(
+    (reason) => `${reasons.filter((r) => r === reason).length} with ${reason}`,
+  );
+  return `Of ${lines.length} lines, these train on pixels alone: ${counts.join(', ')}.`;
+}
+
+async function loadJudges(recipe: Recipe, inputs: RunInputs, device: Device): Promise<Judges> {
+  if (recipe.task !== 'restore') return {};
+  const { critic, perceptual } = recipe.loss;
+  return {
+    critic: critic && (await loadCritic(inputs.critic ?? critic.model, device)),
+    perceptual: perceptual && (await Perceptual.load(perceptual.model, RESNET_50.slice(0, perceptual.stages), device)),
+  };
+}
+
+function refuseHeldOut(
+  scans: Scan[],
+  models: Record<string, Pick<Partial<Model>, 'card'> | undefined>,
+  notify: (notice: string) => void,
+): void {
+  const heldOut = scans.filter((scan) => scan.split !== 'train').map((scan) => scan.manuscript);
+  for (const [role, model] of Object.entries(models)) {
+    const note = model && refuseLeakage(role, model.card, heldOut, 'which this data holds out for val or test');
+    if (note) notify(`Note: ${note}.`);
+  }
+}
+
+/** Trains a restorer or a reader on the data folders, into the run folder `out`. */
+export async function train(data: readonly string[], out: string, options: TrainOptions = {}): Promise<TrainResult> {
+  const { onNotice: notify = () => {}, threads = availableParallelism() } = options;
+  const run = new RunFolder(out);
+  const earlier = await run.open(options.resume ?? false);
+  const recipe = await chooseRecipe(options, earlier);
+  const { init, critic, sentences, fonts } = options;
+  const given = Object.entries({ init, critic, sentences, fonts }).filter(([, value]) => value !== undefined);
+  const inputs: RunInputs = { ...earlier?.inputs, ...Object.fromEntries(given) };
+
+  const scans = await openDataset(data, recipe.seed, resolve(out));
+  const parent = inputs.init ? await openModel(inputs.init, notify) : undefined;
+  if (parent) expectSameArchitecture(parent, recipe);
+  const device = openDevice(options.device);
+  libtorch().setThreads(threads);
+  const judges = await loadJudges(recipe, inputs, device);
+  try {
+    refuseHeldOut(scans, { 'the critic': judges.critic, 'the starting model': parent }, notify);
+    const rendering = await renderingFor(recipe, scans, inputs);
+    notify(`Reading ${scans.length} images and rendering ${rendering.count} lines`);
+    await mkdir(out, { recursive: true });
+    const pack = await packTrainingData(scans, rendering, run.path('pixels'));
+    const planned = plan(recipe, pack);
+    const fingerprints = {
+      data: pack.fingerprint,
+      'starting model': parent && digestOf(parent.weights),
+      critic: judges.critic?.digest,
+    };
+    const changed = Object.entries(fingerprints).find(([key, value]) => earlier && earlier.fingerprints[key] !== value);
+    if (changed) throw new TarmimError(`cannot resume: the ${changed[0]} has changed since the run began`);
+    if (judges.critic) notify(countSkipped(judges.critic, pack));
+
+    const lines = await validationLines(scans, recipe.seed, notify);
+    const task: Task<never> =
+      planned.task === 'read'
+        ? readTask(planned, lines, device.name)
+        : restoreTask(
+            planned,
+            lines,
+            judges,
+            planned.select === 'cer' ? await loadReader('reader', { threads }) : undefined,
+            device.name,
+          );
+    notify(`Training on libtorch ${libtorch().version} (${device.name}, ${device.bfloat16 ? 'bfloat16' : 'float32'})`);
+    await run.saveRecord({ recipe, inputs, fingerprints });
+    const workers =
+      options.workers ?? (device.name === 'cpu' ? Math.ceil(threads / 4) : Math.max(1, availableParallelism() - 2));
+    const history = await runLoop({
+      recipe: planned,
+      task,
+      start: startingModel(planned, pack.manuscripts, parent, judges.critic),
+      rate: parent ? recipe.optimizer.fineTuneRate : recipe.optimizer.learningRate,
+      batchesFrom: (step) => batchesFrom<never>(step, pack, planned, workers),
+      device,
+      run,
+      onProgress: options.onProgress,
+    });
+    return { model: run.path('best'), history };
+  } finally {
+    judges.critic?.free();
+    judges.perceptual?.free();
+    await rm(run.path('pixels'), { force: true });
+  }
+}

@@ -1,0 +1,50 @@
+import { naming, TarmimError } from '../base/errors.js';
+import { readText } from '../base/files.js';
+import { Random } from '../base/random.js';
+import type { Scan } from '../corpus/dataset.js';
+import { findFonts, SHIPPED_FONTS } from '../corpus/fonts.js';
+import { loadStrips, type Strip } from '../corpus/lines.js';
+import type { Rendering } from '../corpus/pack.js';
+import { isBilevel } from '../image/levels.js';
+import { normalizeText } from '../text/arabic.js';
+import type { Recipe } from './recipe.js';
+import type { RunInputs } from './run-folder.js';
+
+const MAX_VALIDATION_SCANS = 600;
+const MAX_VALIDATION_LINES = 480;
+/** A sentence is drawn about this many times at most, so a small data set is not drowned in its own echoes. */
+const RENDERINGS_PER_SENTENCE = 8;
+
+/** What to render: the given sentences, or else the `train` split's own transcriptions. */
+export async function renderingFor(recipe: Recipe, scans: Scan[], inputs: RunInputs): Promise<Rendering> {
+  const { sentences: file, fonts = SHIPPED_FONTS } = inputs;
+  const own = scans
+    .filter((scan) => scan.split === 'train')
+    .flatMap((scan) => scan.layout?.lines.map((line) => line.text) ?? scan.text ?? []);
+  const texts = file ? (await naming(file, () => readText(file))).split(/[\r\n]+/) : own;
+  const sentences = texts.map((text) => normalizeText(text)).filter(Boolean);
+  if (file && sentences.length === 0)
+    throw new TarmimError(`${file}: expected Arabic sentences, one a line, and found none`);
+  const count = Math.min(recipe.rendered, RENDERINGS_PER_SENTENCE * sentences.length);
+  return { count, sentences, fonts: await findFonts(fonts), seed: recipe.seed };
+}
+
+/** Sound lines of `val`, handwritten ones if there are any. Data with none is validated on `train`, with a notice. */
+export async function validationLines(scans: Scan[], seed: number, notify: (notice: string) => void): Promise<Strip[]> {
+  const random = new Random(seed, 'validation');
+  for (const split of ['val', 'train']) {
+    const sound = random.shuffled(scans.filter((scan) => scan.split === split && !scan.damaged));
+    // Pages first: a few of them hold as many lines as hundreds of line images.
+    sound.sort((a, b) => Number(!a.layout) - Number(!b.layout));
+    const lines = await loadStrips(sound.slice(0, MAX_VALIDATION_SCANS), true);
+    if (lines.length === 0) continue;
+    if (split === 'train')
+      notify('No sound line is in the val split, so validation uses train lines and its figures will flatter.');
+    const preferred = [(line: Strip) => !isBilevel(line.image), (line: Strip) => line.text !== ''].reduce(
+      (kept, test) => (kept.some(test) ? kept.filter(test) : kept),
+      lines,
+    );
+    return random.shuffled(preferred).slice(0, MAX_VALIDATION_LINES);
+  }
+  throw new TarmimError('the data has no sound line or page in the train split to learn from');
+}
