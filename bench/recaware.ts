@@ -1,0 +1,82 @@
+// Takes steps of `recaware` with the full-size networks on one fixed batch, and watches the critic.
+// Usage: tsx bench/recaware.ts [HATFORMER] [STEPS]
+import { Random } from '../src/base/random.js';
+import { openDataset } from '../src/corpus/dataset.js';
+import { loadStrips } from '../src/corpus/lines.js';
+import { benchmarkVariants } from '../src/damage/variants.js';
+import { openDevice } from '../src/engine/torch/device.js';
+import { TorchOps } from '../src/engine/torch/ops.js';
+import { scope } from '../src/engine/torch/tensor.js';
+import { STRIP_WIDTH } from '../src/image/pillow-resize.js';
+import { restorerNetwork } from '../src/nets/architecture.js';
+import { initialWeights } from '../src/nets/layers.js';
+import { digestOf } from '../src/nets/model-file.js';
+import { RESNET_50 } from '../src/nets/resnet.js';
+import { HatFormer } from '../src/readers/hatformer/hatformer.js';
+import type { Critic } from '../src/train/critic.js';
+import { hatformerCritic } from '../src/train/hatformer-critic.js';
+import { Optimizer } from '../src/train/optimizer.js';
+import { Perceptual } from '../src/train/perceptual.js';
+import { loadRecipe } from '../src/train/recipe.js';
+import { collate } from '../src/train/sampling/pairs.js';
+import { restorerLoss } from '../src/train/tasks/restore-loss.js';
+import { corpusPath, secondsFor } from './support.js';
+
+const [name = 'Archatext/hatformer-arams28k', steps = '12'] = process.argv.slice(2);
+const recipe = await loadRecipe('recaware');
+if (recipe.task !== 'restore' || !recipe.loss.perceptual) throw new Error('recaware has changed');
+const device = openDevice();
+
+const hatformer = await HatFormer.load(name, device);
+const frozen = hatformerCritic(hatformer);
+let criticLoss = Number.NaN;
+const critic: Critic = {
+  ...frozen,
+  loss(input) {
+    const loss = frozen.loss(input);
+    criticLoss = loss.item();
+    return loss;
+  },
+};
+const perceptual = await Perceptual.load(
+  recipe.loss.perceptual.model,
+  RESNET_50.slice(0, recipe.loss.perceptual.stages),
+  device,
+);
+
+const strips = await loadStrips(await openDataset([corpusPath('manuscripts', 'sbzb_glaser_18')], 0));
+const lines = strips.filter(({ text, image }) => text.length > 20 && critic.fits(text, image.width)).slice(0, 2);
+const batch = collate(
+  [...benchmarkVariants(lines, 1, 0)].map((damaged) => ({
+    clean: damaged.line.image,
+    damaged,
+    text: damaged.line.text,
+  })),
+  STRIP_WIDTH,
+);
+
+const network = restorerNetwork(recipe.architecture);
+const ops = TorchOps.upload(initialWeights(network.parameters, recipe.seed), 'cpu', {
+  training: true,
+  bfloat16: device.bfloat16,
+});
+const optimizer = new Optimizer(network.parameters, ops.tensors, recipe.optimizer, device);
+for (let step = 1; step <= Number(steps); step++) {
+  let total = 0;
+  const seconds = await secondsFor(() =>
+    scope(() => {
+      const loss = restorerLoss(
+        { network, weights: recipe.loss, critic, perceptual, device: 'cpu' },
+        ops,
+        [batch],
+        new Random(step),
+      );
+      total = loss.item();
+      optimizer.step(loss, step, recipe.optimizer.learningRate);
+    }),
+  );
+  console.log(
+    `step ${step}: loss ${total.toFixed(4)}, the critic's ${criticLoss.toFixed(3)}, ${seconds.toFixed(1)} s for ${lines.length} lines`,
+  );
+}
+console.log(`the critic's weights: ${hatformer.digest} before, ${digestOf(hatformer.ops.download())} after`);

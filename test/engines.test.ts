@@ -1,0 +1,143 @@
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { onnxRunner } from '../src/engine/onnx/runner.js';
+import { libtorch } from '../src/engine/torch/binding.js';
+import { openDevice } from '../src/engine/torch/device.js';
+import { TorchOps, torchRunner } from '../src/engine/torch/ops.js';
+import { gradients, scope, Tensor } from '../src/engine/torch/tensor.js';
+import { isReader, networkOf } from '../src/nets/architecture.js';
+import { loadModel } from '../src/nets/model-file.js';
+import { Optimizer } from '../src/train/optimizer.js';
+import { loadRecipe } from '../src/train/recipe.js';
+import {
+  folder,
+  largestDifference,
+  livelyWeights,
+  oracle,
+  randomArray,
+  readTensors,
+  relativeError,
+  tensorBytes,
+} from './support/helpers.js';
+
+const [compact, reader, critic, published] = await Promise.all(
+  ['compact', 'reader', 'critic', 'unimodal'].map(async (name) => (await loadRecipe(name)).architecture),
+);
+const smallUnet = { ...published, base: 4 };
+const inputFor = (architecture) => (isReader(architecture) ? randomArray(2, 1, 48, 72) : randomArray(2, 3, 32, 80));
+
+async function expectEnginesToAgree(architecture, weights) {
+  const { forward } = networkOf(architecture);
+  const input = inputFor(architecture);
+  const eager = await torchRunner(forward, TorchOps.upload(weights), 'cpu').run(input);
+  const graph = await (await onnxRunner(forward, weights, Object.keys(eager), 1)).run(input);
+  for (const [name, expected] of Object.entries(eager)) {
+    expect(graph[name].shape).toEqual(expected.shape);
+    expect(largestDifference(graph[name].data, expected.data), name).toBeLessThan(
+      1e-4 * Math.max(1, ...expected.data.map(Math.abs)),
+    );
+  }
+}
+
+describe('ONNX Runtime and libtorch agree', () => {
+  test.each([
+    compact,
+    reader,
+    critic,
+    smallUnet,
+    { ...smallUnet, norm: 'instance-affine', bias: true },
+    { ...smallUnet, norm: 'instance', activation: 'residual' },
+  ])('on random weights of $kind $norm', (architecture) =>
+    expectEnginesToAgree(architecture, livelyWeights(networkOf(architecture).parameters)),
+  );
+
+  test.each(['compact', 'reader', 'critic'])('on the shipped %s', async (name) => {
+    const { card, weights } = await loadModel(name);
+    await expectEnginesToAgree(card.architecture, weights);
+  });
+});
+
+describe('against PyTorch', () => {
+  const cases = [compact, reader, critic, smallUnet].map((architecture) => {
+    const network = networkOf(architecture);
+    const [weights, input] = [livelyWeights(network.parameters), inputFor(architecture)];
+    const path = folder({
+      'architecture.json': JSON.stringify(architecture),
+      'weights.safetensors': tensorBytes([...weights, ['input', input]]),
+    });
+    return { kind: architecture.kind, network, weights, input, path };
+  });
+  beforeAll(() => oracle('networks', ...cases.map(({ path }) => path)));
+
+  test.each(cases)('$kind has the same output, gradients and AdamW steps', ({ network, weights, input, path }) => {
+    const expected = readTensors(join(path, 'expected.safetensors'));
+    const ops = TorchOps.upload(weights, 'cpu', { training: true });
+    ops.dropout = (x) => x;
+    const learned = new Map(
+      network.parameters.filter((entry) => entry.learned).map(({ name }) => [name, ops.tensors.get(name)]),
+    );
+    const optimizer = new Optimizer(
+      network.parameters,
+      ops.tensors,
+      { betas: [0.5, 0.999], weightDecay: 10 },
+      { name: 'cpu' },
+    );
+    const run = () => Object.values(network.forward(ops, Tensor.from(input)))[0];
+    const lossOf = (output) => output.mul(output).mean();
+
+    scope(() => {
+      const output = run();
+      expect(relativeError(output.toArray().data, expected.get('output').data)).toBeLessThan(1e-4);
+      const names = [...learned.keys()].filter((name) => !name.startsWith('early'));
+      const found = gradients(
+        lossOf(output),
+        names.map((name) => learned.get(name)),
+      );
+      for (const [i, name] of names.entries())
+        expect(relativeError(found[i].toArray().data, expected.get(name).data), name).toBeLessThan(5e-3);
+    });
+    for (const [i, value] of expected.get('losses').data.entries()) {
+      scope(() => {
+        const loss = lossOf(run());
+        expect(loss.item() / value).toBeCloseTo(1, 3);
+        optimizer.step(loss, i + 1, 1e-4);
+      });
+    }
+  });
+});
+
+test('the published generator has 31,037,763 parameters', () => {
+  const learned = networkOf(published).parameters.filter((entry) => entry.learned);
+  expect(learned.reduce((total, { shape }) => total + shape.reduce((a, b) => a * b), 0)).toBe(31_037_763);
+});
+
+describe('the binding', () => {
+  test('frees each scope, so that memory stays flat', () => {
+    const big = randomArray(1, 1024, 1024);
+    const round = () =>
+      scope(() => {
+        const x = Tensor.from(big).requireGrad();
+        gradients(x.mul(x).sum(), [x]);
+      });
+    for (let i = 0; i < 5; i++) round();
+    const [live, memory] = [libtorch().liveTensors(), process.memoryUsage.rss()];
+    for (let i = 0; i < 100; i++) round();
+    expect(libtorch().liveTensors()).toBe(live);
+    // Each round makes 12 MB of tensors.
+    expect(process.memoryUsage.rss() - memory).toBeLessThan(100e6);
+  });
+
+  test('names the operation and the sizes in an error, and refuses a freed tensor', () => {
+    expect(() => scope(() => Tensor.from(randomArray(2, 3)).add(Tensor.from(randomArray(4))))).toThrow(
+      'add.Tensor([2,3], [4])',
+    );
+    const { escaped } = scope(() => ({ escaped: Tensor.from(randomArray(2)) }));
+    expect(() => escaped.toArray()).toThrow('after its scope ended');
+  });
+
+  test('refuses a device that is unknown or missing', () => {
+    expect(() => openDevice('gpu')).toThrow('expected cpu, cuda');
+    const missing = libtorch().capabilities().cuda ? 'mps' : 'cuda';
+    expect(() => openDevice(missing)).toThrow(`device ${missing} is missing`);
+  });
+});

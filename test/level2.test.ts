@@ -1,0 +1,88 @@
+import { expect, test } from 'vitest';
+import { zeros } from '../src/base/numbers.js';
+import { Random } from '../src/base/random.js';
+import { gradients, scope, Tensor } from '../src/engine/torch/tensor.js';
+import { readRgb } from '../src/formats/picture.js';
+import { levelsOf } from '../src/image/levels.js';
+import { blankRaster, copyOf, paste, toGrey } from '../src/image/raster.js';
+import { resize, toStrip } from '../src/image/resize.js';
+import { writeInk } from '../src/readers/ctc.js';
+import { loadCritic } from '../src/train/critic.js';
+import { inkForCritic } from '../src/train/ctc-critic.js';
+import { collate } from '../src/train/sampling/pairs.js';
+import { restorerLoss } from '../src/train/tasks/restore-loss.js';
+import { example, exampleText, relativeError } from './support/helpers.js';
+
+const critic = await loadCritic('critic', { name: 'cpu', bfloat16: false });
+const line = await toStrip(await readRgb(example('clean', 1)));
+const planes = (bytes) => Tensor.from(bytes).permute(0, 3, 1, 2).div(255);
+
+/** The line with a hole from x = 150 to 230, padded to 640 px. */
+function batchOf(text) {
+  const [image, lost] = [copyOf(line), blankRaster(line.width, 64, 1)];
+  paste(image, blankRaster(80, 64, 3, 120), 150, 0);
+  paste(lost, blankRaster(80, 64, 1, 255), 150, 0);
+  return collate([{ clean: line, damaged: { image, altered: lost, lost }, text }], 640);
+}
+
+/** The loss of a network that returns its input, and how hard it pulls on the columns from `left` to `right`. */
+function pull(batch, weights, left = 0, right = 640) {
+  return scope(() => {
+    const change = Tensor.from(zeros(1, 3, 64, 640)).requireGrad();
+    const network = { forward: (_, image) => ({ restored: image.add(change) }) };
+    const loss = restorerLoss(
+      { network, weights: { pixels: 0, ...weights }, critic, device: 'cpu' },
+      undefined,
+      [batch],
+      new Random(1),
+    );
+    return {
+      loss: loss.item(),
+      gradient: gradients(loss, [change])[0]
+        .narrow(3, left, right - left)
+        .abs()
+        .sum()
+        .item(),
+    };
+  });
+}
+
+test('the critic sees in training what it sees when it reads', async () => {
+  const batch = batchOf('باب');
+  scope(() => {
+    batch.seen = inkForCritic(
+      { images: planes(batch.clean), page: planes(batch.masks.page), lines: batch.lines },
+      'cpu',
+    ).toArray();
+  });
+  const expected = zeros(...batch.seen.shape);
+  writeInk(await resize(toGrey(line), line.width, 48), levelsOf(line), expected.data);
+  expect(relativeError(batch.seen.data, expected.data)).toBeLessThan(0.1);
+});
+
+test('the critic prefers the right text', () => {
+  const weights = { critic: { weight: 1, guard: true } };
+  expect(pull(batchOf(exampleText(1)), weights).loss).toBeLessThan(pull(batchOf(exampleText(2)), weights).loss / 5);
+});
+
+test('a guess where nothing is left earns nothing', () => {
+  const inHole = (guard) => pull(batchOf(exampleText(1)), { critic: { weight: 1, guard } }, 160, 220).gradient;
+  expect(inHole(false)).toBeGreaterThan(0);
+  expect(inHole(true)).toBe(0);
+  expect(pull(batchOf(exampleText(1)), { critic: { weight: 1, guard: true } }, 240, 400).gradient).toBeGreaterThan(0);
+});
+
+test.each(['', 'ٮاب العلم', 'باب '.repeat(60)])('a line with no usable text trains on pixels alone: %#', (text) => {
+  expect(pull(batchOf(text), { pixels: 1, critic: { weight: 1, guard: true } })).toEqual(
+    pull(batchOf(text), { pixels: 1 }),
+  );
+});
+
+test('padding counts for nothing', () => {
+  const batch = batchOf(exampleText(1));
+  const { loss } = pull(batch, { pixels: 1 });
+  const total = batch.clean.data.reduce((sum, value, i) => sum + Math.abs(value - batch.damaged.data[i]), 0);
+  expect(loss).toBeCloseTo(total / 255 / line.data.length, 5);
+  batch.damaged.data[3 * 630] = 255;
+  expect(pull(batch, { pixels: 1, critic: { weight: 1, guard: true } }, line.width).gradient).toBe(0);
+});
