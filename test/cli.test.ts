@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
@@ -8,7 +8,10 @@ import { CLI, example, folder, tarmim } from './support/helpers.js';
 
 const png = readFileSync(example('damaged', 1));
 const tiff = await sharp(png).tiff({ compression: 'lzw' }).toBuffer();
-const listing = (path) => readdirSync(path, { recursive: true }).sort();
+const listing = (path) =>
+  readdirSync(path, { recursive: true })
+    .filter((name) => !name.includes('.tarmim'))
+    .sort();
 
 test('restores with no Python or compiler, names the engine, and gives what the library gives', async () => {
   const out = folder();
@@ -60,6 +63,22 @@ test.each(['restore', 'damage'])('%s refuses to replace an input, by any name', 
     });
   }
   expect(readFileSync(join(input, 'a.png'))).toEqual(png);
+});
+
+test.each([
+  ['restore', 'line1.png', '--strength', 0.5],
+  ['damage', 'line1.png', '--seed', 5],
+  ['read', 'line1.txt', '--reader', 'node --version'],
+])("%s replaces its own results, and never the user's %s", (command, name, ...otherOptions) => {
+  const out = folder();
+  const run = (...options) => tarmim(command, example('damaged', 1), '-o', out, ...options);
+  run();
+  const first = readFileSync(join(out, name));
+  expect(run(...otherOptions).status).toBe(0);
+  expect(readFileSync(join(out, name)).equals(first)).toBe(false);
+  writeFileSync(join(out, name), 'my own work');
+  expect(run()).toMatchObject({ status: 1, stderr: expect.stringContaining('not replaced') });
+  expect(readFileSync(join(out, name), 'utf8')).toBe('my own work');
 });
 
 test('an output folder inside the input is not read as input', () => {

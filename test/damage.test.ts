@@ -126,7 +126,7 @@ test('the command follows its seed, kinds and severity', async () => {
   expect(bytes(run('--seed', 6))).not.toEqual(first);
   expect(psnr(line, await readRgb(join(run('--severity', 0), 'line1.png')))).toBe(60);
   const stains = run('--kinds', 'foxing,water-stains', '--masks');
-  expect(readdirSync(stains)).toHaveLength(12);
+  expect(readdirSync(stains).filter((name) => name.endsWith('.png'))).toHaveLength(12);
   expect(share(await readRgb(join(stains, 'line1.lost.png')))).toBe(0);
   expect(tarmim('damage', 'examples/clean', '-o', folder(), '--kinds', 'fire')).toMatchObject({
     status: 1,

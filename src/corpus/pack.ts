@@ -4,13 +4,14 @@ import { TarmimError } from '../base/errors.js';
 import { quantile } from '../base/numbers.js';
 import { Random } from '../base/random.js';
 import { isBilevel } from '../image/levels.js';
+import { toPublishedHeight } from '../image/pillow-resize.js';
 import { boundsOf, cornersOf, type Point } from '../image/polygon.js';
-import { type Box, clipBox, growBox, type Raster, toGrey } from '../image/raster.js';
+import { type Box, clipBox, growBox, type Raster, toGrey, wholeOf } from '../image/raster.js';
 import { resize } from '../image/resize.js';
 import { findBlankWindows } from './blank-paper.js';
 import type { Scan } from './dataset.js';
 import type { Font } from './fonts.js';
-import { type LoadedScan, loadScans } from './lines.js';
+import { cutLine, type LoadedScan, loadScans } from './lines.js';
 import { renderHandwritten } from './render.js';
 import { PixelStore, type Sheet } from './store.js';
 
@@ -59,8 +60,7 @@ function hashOf({ width, data }: Raster): string {
 }
 
 async function packScan({ scan, image, lines }: LoadedScan, store: PixelStore, pack: Pack): Promise<void> {
-  const whole = { left: 0, top: 0, width: image.width, height: image.height };
-  const heights = lines.map(({ polygon }) => boundsOf(polygon ?? cornersOf(whole)).height);
+  const heights = lines.map(({ polygon }) => boundsOf(polygon ?? cornersOf(wholeOf(image))).height);
   const limit = lines.length
     ? MAX_LINE_HEIGHT / quantile(heights, 0.5)
     : MAX_PAGE_SIDE / Math.max(image.width, image.height);
@@ -69,7 +69,7 @@ async function packScan({ scan, image, lines }: LoadedScan, store: PixelStore, p
   const scaled = await resize(printed ? toGrey(image) : image, image.width * scale, image.height * scale);
   const sheet = store.add(scaled);
   const { manuscript, damaged } = scan;
-  const all = { sheet, box: clipBox(whole, sheet), manuscript };
+  const all = { sheet, box: wholeOf(sheet), manuscript };
   for (const line of lines) {
     const polygon = line.polygon?.map(([x, y]): Point => [x * scale, y * scale]);
     const box = polygon ? clipBox(growBox(boundsOf(polygon), 3), sheet) : all.box;
@@ -78,6 +78,14 @@ async function packScan({ scan, image, lines }: LoadedScan, store: PixelStore, p
   if (printed || (lines.length > 0 && !scan.layout)) return;
   if (!damaged) pack.pages.push(all);
   pack.papers.push(...findBlankWindows(scaled).map((box) => ({ ...all, box })));
+}
+
+/** Each line as the published system prepares it, and nothing else. */
+function packStrips({ scan: { manuscript, damaged }, image, lines }: LoadedScan, store: PixelStore, pack: Pack): void {
+  for (const { polygon, text } of lines) {
+    const sheet = store.add(toPublishedHeight(cutLine(image, polygon)));
+    pack.lines.push({ sheet, box: wholeOf(sheet), manuscript, text, source: 'written', damaged });
+  }
 }
 
 async function renderSentence(index: number, { count, sentences, fonts, seed }: Rendering): Promise<[string, Raster]> {
@@ -93,7 +101,12 @@ async function renderSentence(index: number, { count, sentences, fonts, seed }: 
 }
 
 /** Decodes every scan, refuses an image that is in two splits, and stores the `train` split at `path`. */
-export async function packTrainingData(scans: readonly Scan[], rendering: Rendering, path: string): Promise<Pack> {
+export async function packTrainingData(
+  scans: readonly Scan[],
+  rendering: Rendering,
+  path: string,
+  asStrips = false,
+): Promise<Pack> {
   const manuscripts = [
     ...new Set(scans.filter((scan) => scan.split === 'train').map((scan) => scan.manuscript)),
   ].sort();
@@ -113,12 +126,18 @@ export async function packTrainingData(scans: readonly Scan[], rendering: Render
       }
       seen.set(hash, scan);
       fingerprint.update(JSON.stringify([hash, scan.manuscript, scan.split, scan.damaged, lines]));
-      if (scan.split === 'train') await packScan(loaded, store, pack);
+      if (scan.split === 'train') await (asStrips ? packStrips : packScan)(loaded, store, pack);
     }
     for await (const [text, image] of inOrder(range(0, rendering.count), 4, (i) => renderSentence(i, rendering))) {
       fingerprint.update(hashOf(image));
-      const box = { left: 0, top: 0, width: image.width, height: image.height };
-      pack.lines.push({ sheet: store.add(image), box, manuscript: '', source: 'rendered', text, damaged: false });
+      pack.lines.push({
+        sheet: store.add(image),
+        box: wholeOf(image),
+        manuscript: '',
+        source: 'rendered',
+        text,
+        damaged: false,
+      });
     }
   } finally {
     store.close();

@@ -3,6 +3,7 @@ import { stemOf } from '../base/files.js';
 import { Random } from '../base/random.js';
 import { type FileResult, type JobOptions, runFileJob } from '../formats/file-job.js';
 import { findImages } from '../formats/image-files.js';
+import { OutputFolder } from '../formats/output-folder.js';
 import { planOutputs } from '../formats/output-plan.js';
 import { decodePicture, encodePng, readRgb } from '../formats/picture.js';
 import { estimateLineHeight, looksLikeLine } from '../image/line-height.js';
@@ -80,6 +81,7 @@ export async function damageFiles(
   );
   return runFileJob(
     plan,
+    await OutputFolder.open(out, 'damage'),
     async (bytes, index) => {
       // The next file is the other side of the leaf. If it is broken, it fails in its own turn.
       const verso = await readRgb(plan[(index + 1) % plan.length].path).catch(() => undefined);

@@ -1,13 +1,12 @@
-import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expectRange, TarmimError } from '../base/errors.js';
-import { writeAtomically } from '../base/files.js';
 import type { Split } from '../corpus/catalogue.js';
 import { openDataset } from '../corpus/dataset.js';
 import { refuseLeakage } from '../corpus/leakage.js';
 import type { Strip } from '../corpus/lines.js';
 import { benchmarkVariants } from '../damage/variants.js';
 import type { EngineOptions } from '../engine/open-runner.js';
+import { OutputFolder } from '../formats/output-folder.js';
 import { loadReader } from '../readers/open-reader.js';
 import type { Reader } from '../readers/reader.js';
 import { restoreImage } from '../restore/restore-image.js';
@@ -91,7 +90,10 @@ export async function evaluate(data: readonly string[], options: EvaluateOptions
       `the ${split} split of ${data.join(', ')} has no line to score: name another split, or list its manuscripts in books.csv`,
     );
   }
-  if (out !== undefined) await mkdir(out, { recursive: true });
+  const folder = out === undefined ? undefined : await OutputFolder.open(out, 'eval');
+  const [json, html] = ['report.json', 'report.html'].map((name) => join(out ?? '', name));
+  // Now, and not after hours of scoring.
+  for (const path of [json, html]) await folder?.check(path);
 
   const treatments = [UNTOUCHED, BASELINE, ...models];
   const names = treatments.map(({ name }) => name);
@@ -129,7 +131,7 @@ export async function evaluate(data: readonly string[], options: EvaluateOptions
     synthetic: sound.length ? makeTable(sound, names, scoresOf(synthetic), seed, clean[0].scores) : undefined,
     harm,
   };
-  if (out !== undefined) {
+  if (folder) {
     const galleries = Object.entries({
       'Real damage': real,
       'Synthetic damage': synthetic,
@@ -137,8 +139,8 @@ export async function evaluate(data: readonly string[], options: EvaluateOptions
     }).flatMap(([title, results]) =>
       results.slice(2).map(({ examples }, i): Gallery => ({ title: `${title}: ${models[i].name}`, examples })),
     );
-    await writeAtomically(join(out, 'report.json'), `${JSON.stringify(evaluation, null, 2)}\n`);
-    await writeAtomically(join(out, 'report.html'), await htmlReport(evaluation, galleries));
+    await folder.write(json, `${JSON.stringify(evaluation, null, 2)}\n`);
+    await folder.write(html, await htmlReport(evaluation, galleries));
   }
   return evaluation;
 }

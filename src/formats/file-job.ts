@@ -1,9 +1,8 @@
-import { mkdir, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
-import { dirname } from 'node:path';
 import { inOrder } from '../base/concurrency.js';
 import { messageOf } from '../base/errors.js';
-import { writeAtomically } from '../base/files.js';
+import type { OutputFolder } from './output-folder.js';
 import type { PlannedFile } from './output-plan.js';
 
 export interface FileResult {
@@ -28,17 +27,17 @@ const FILES_AT_ONCE = Math.min(8, 2 + availableParallelism());
 /** Turns each planned file into its outputs. A file that fails costs only itself. */
 export async function runFileJob(
   plan: PlannedFile[],
+  folder: OutputFolder,
   convert: (bytes: Buffer, index: number) => Promise<Outputs>,
   { onProgress }: JobOptions,
 ): Promise<FileResult[]> {
-  for (const folder of new Set(plan.map(({ base }) => dirname(base)))) await mkdir(folder, { recursive: true });
   const results: FileResult[] = [];
   const job = async ([index, { path, base }]: [number, PlannedFile]): Promise<FileResult> => {
     const outputs: string[] = [];
     try {
       for (const [ending, content] of Object.entries(await convert(await readFile(path), index))) {
         if (content === undefined) continue;
-        await writeAtomically(base + ending, content);
+        await folder.write(base + ending, content);
         outputs.push(base + ending);
       }
       return { input: path, outputs };

@@ -69,6 +69,10 @@ export function toRgb(image: Raster<Samples>): Raster {
   return rgb;
 }
 
+export function wholeOf({ width, height }: { width: number; height: number }): Box {
+  return { left: 0, top: 0, width, height };
+}
+
 /** The part of `box` that lies inside the image, at least one pixel. */
 export function clipBox(box: Box, image: { width: number; height: number }): Box {
   const left = Math.min(image.width - 1, Math.max(0, Math.floor(box.left)));

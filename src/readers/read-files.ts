@@ -1,11 +1,10 @@
-import { mkdir, readFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { readFile } from 'node:fs/promises';
 import { mapInOrder } from '../base/concurrency.js';
 import { messageOf, TarmimError } from '../base/errors.js';
-import { writeAtomically } from '../base/files.js';
 import type { EngineOptions } from '../engine/open-runner.js';
 import type { FileResult } from '../formats/file-job.js';
 import { findImages } from '../formats/image-files.js';
+import { OutputFolder } from '../formats/output-folder.js';
 import { planOutputs } from '../formats/output-plan.js';
 import { decodePicture } from '../formats/picture.js';
 import { looksLikeLine } from '../image/line-height.js';
@@ -52,6 +51,7 @@ export async function readFiles(inputs: readonly string[], options: ReadFilesOpt
   const images = await findImages(inputs);
   const plan = out === undefined ? undefined : planOutputs(images, out, ['.txt']);
   const reader = await loadReader(options.reader, options);
+  const folder = out === undefined ? undefined : await OutputFolder.open(out, 'read');
   const readings: Reading[] = [];
   for (let start = 0; start < images.length; start += CHUNK) {
     const chunk = images.slice(start, start + CHUNK);
@@ -63,11 +63,14 @@ export async function readFiles(inputs: readonly string[], options: ReadFilesOpt
         outputs: [],
         ...(typeof line === 'string' ? { error: line } : { text: texts.shift() }),
       };
-      if (plan && !reading.error) {
+      if (plan && folder && !reading.error) {
         const path = `${plan[start + i].base}.txt`;
-        await mkdir(dirname(path), { recursive: true });
-        await writeAtomically(path, `${reading.text}\n`);
-        reading.outputs.push(path);
+        try {
+          await folder.write(path, `${reading.text}\n`);
+          reading.outputs.push(path);
+        } catch (error) {
+          reading.error = messageOf(error);
+        }
       }
       readings.push(reading);
       onProgress?.(reading, readings.length, images.length);

@@ -5,7 +5,7 @@ import type { Ops, Weights } from '../engine/ops.js';
 import { readRgb } from '../formats/picture.js';
 import { STRIP_WIDTH } from '../image/pillow-resize.js';
 import { psnr } from '../image/psnr.js';
-import { blankRaster, crop, toPlanes } from '../image/raster.js';
+import { blankRaster, crop, toPlanes, wholeOf } from '../image/raster.js';
 import { ACTIVATIONS, activate, type UnetShape, unet, unetReach } from '../nets/unet.js';
 import { copyPlanes } from './predictor.js';
 
@@ -30,7 +30,7 @@ async function tryActivations(shape: UnetShape, weights: Weights): Promise<Readi
       T
     >;
   };
-  const whole = { left: 0, top: 0, width: line.width, height: line.height };
+  const whole = wholeOf(line);
   const strip = { ...whole, width: roundUp(Math.min(STRIP_WIDTH, line.width + unetReach(shape)), 2 ** shape.depth) };
   const outputs = await (await onnxRunner(forward, weights, ACTIVATIONS)).run(toPlanes(crop(line, strip), strip));
   return ACTIVATIONS.map((activation) => {

@@ -1,6 +1,7 @@
 import { expectRange } from '../base/errors.js';
 import { type FileResult, type JobOptions, runFileJob } from '../formats/file-job.js';
 import { findImages } from '../formats/image-files.js';
+import { OutputFolder } from '../formats/output-folder.js';
 import { planOutputs } from '../formats/output-plan.js';
 import { ENDINGS } from '../formats/picture.js';
 import { type ModelOptions, type RestoreOptions, Restorer } from './restorer.js';
@@ -22,6 +23,7 @@ export async function restoreFiles(
   options.onNotice?.(`Restoring with ${options.model ?? 'compact'} on ${restorer.engine}`);
   return runFileJob(
     plan,
+    await OutputFolder.open(out, 'restore'),
     async (bytes) => {
       const { image, format, changes } = await restorer.restore(bytes, options);
       return { [ENDINGS[format]]: image, [CHANGES]: changes };

@@ -90,6 +90,13 @@ export type ReaderRecipe = z.infer<typeof readerRecipe>;
 export type RestorerRecipe = z.infer<typeof restorerRecipe>;
 export type Recipe = z.infer<typeof recipeSchema>;
 
+export type StripSampling = z.infer<typeof stripSampling>;
+export type MixedSampling = z.infer<typeof mixedSampling>;
+
+export function stripsOf(recipe: Recipe): StripSampling | undefined {
+  return recipe.task === 'restore' && recipe.sampling.kind === 'strips' ? recipe.sampling : undefined;
+}
+
 export function parseRecipe(value: unknown): Recipe {
   const parsed = recipeSchema.safeParse(value);
   if (!parsed.success) throw new TarmimError(`the recipe is not valid\n${z.prettifyError(parsed.error)}`);

@@ -15,7 +15,7 @@ import { openModel } from '../restore/open-model.js';
 import { type Critic, loadCritic } from './critic.js';
 import { runLoop, type TrainProgress } from './loop.js';
 import { Perceptual } from './perceptual.js';
-import { loadRecipe, type Planned, parseRecipe, type Recipe } from './recipe.js';
+import { loadRecipe, type Planned, parseRecipe, type Recipe, stripsOf } from './recipe.js';
 import { type History, RunFolder, type RunInputs, type RunRecord } from './run-folder.js';
 import { batchesFrom } from './sampling/batches.js';
 import { workingWidth } from './sampling/choosing.js';
@@ -63,8 +63,8 @@ async function chooseRecipe(options: TrainOptions, earlier?: RunRecord): Promise
 }
 
 function plan(recipe: Recipe, pack: Pack): Planned {
-  const strips = recipe.task === 'restore' && recipe.sampling.kind === 'strips' ? recipe.sampling : undefined;
-  if (!pack.lines.some((line) => !line.damaged) && (strips || pack.pages.length === 0)) {
+  const strips = stripsOf(recipe);
+  if (!pack.lines.some((line) => !line.damaged) && pack.pages.length === 0) {
     throw new TarmimError('the data has no sound line in the train split to learn from');
   }
   return { ...recipe, steps: recipe.steps ?? (strips ? strips.epochs * stepsPerEpoch(pack, strips) : 0) };
@@ -121,7 +121,7 @@ export async function train(data: readonly string[], out: string, options: Train
     const rendering = await renderingFor(recipe, scans, inputs);
     notify(`Reading ${scans.length} images and rendering ${rendering.count} lines`);
     await mkdir(out, { recursive: true });
-    const pack = await packTrainingData(scans, rendering, run.path('pixels'));
+    const pack = await packTrainingData(scans, rendering, run.path('pixels'), stripsOf(recipe) !== undefined);
     const planned = plan(recipe, pack);
     const fingerprints = {
       data: pack.fingerprint,

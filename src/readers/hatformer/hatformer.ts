@@ -6,7 +6,7 @@ import { TorchEagerOps } from '../../engine/torch/eager-ops.js';
 import { aten, scope, Tensor, withoutGradients } from '../../engine/torch/tensor.js';
 import { Repository } from '../../formats/hub.js';
 import { toPublishedHeight } from '../../image/pillow-resize.js';
-import { LINE_HEIGHT, type Raster, toPlanes } from '../../image/raster.js';
+import { LINE_HEIGHT, type Raster, toPlanes, wholeOf } from '../../image/raster.js';
 import { resize } from '../../image/resize.js';
 import { digestOf } from '../../nets/model-file.js';
 import {
@@ -155,7 +155,7 @@ export class HatFormer {
   async read(line: Raster): Promise<string> {
     const scaled = toPublishedHeight(line);
     const strip = await resize(scaled, Math.min(scaled.width, CANVAS_WIDTH), LINE_HEIGHT);
-    const planes = toPlanes(strip, { left: 0, top: 0, width: strip.width, height: LINE_HEIGHT });
+    const planes = toPlanes(strip, wholeOf(strip));
     const tokens = scope(() => this.generate(toCanvas(Tensor.from(planes, this.ops.device), [strip.width])));
     return this.tokenizer.decode(tokens, { skip_special_tokens: true }).trim();
   }

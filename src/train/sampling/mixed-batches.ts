@@ -7,12 +7,10 @@ import { PROFILES } from '../../damage/profiles.js';
 import { paperUnit } from '../../image/levels.js';
 import { LINE_HEIGHT, scaled } from '../../image/raster.js';
 import { restorerNetwork } from '../../nets/architecture.js';
-import type { RestorerRecipe } from '../recipe.js';
+import type { MixedSampling, RestorerRecipe } from '../recipe.js';
 import { linesOfLikeWidth, workingWidth } from './choosing.js';
 import { type CleanSample, CleanSamples } from './clean-samples.js';
 import { collate, type Pair, type PairBatch } from './pairs.js';
-
-type Sampling = Extract<RestorerRecipe['sampling'], { kind: 'mixed' }>;
 
 /** Height and width. The taller windows teach the network pages, where a line has no border above and below. */
 const WINDOW_SHAPES = [
@@ -30,7 +28,7 @@ export function mixedBatches(
   pack: Pack,
   store: PixelStore,
   recipe: RestorerRecipe,
-  sampling: Sampling,
+  sampling: MixedSampling,
 ): (step: number) => PairBatch[] {
   const samples = new CleanSamples(pack, store);
   const multiple = Math.max(32, restorerNetwork(recipe.architecture).multiple);

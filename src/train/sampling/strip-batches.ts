@@ -1,28 +1,23 @@
 import { roundUp } from '../../base/numbers.js';
 import { Random } from '../../base/random.js';
-import { cutLine } from '../../corpus/lines.js';
 import type { Pack, PackedLine } from '../../corpus/pack.js';
 import type { PixelStore } from '../../corpus/store.js';
 import { applyDamage } from '../../damage/damage.js';
 import { PROFILES } from '../../damage/profiles.js';
 import { paperUnit } from '../../image/levels.js';
 import { STRIP_WIDTH, toPublishedHeight } from '../../image/pillow-resize.js';
-import { boundsOf, type Point } from '../../image/polygon.js';
-import { clipBox, growBox, type Raster, toRgb } from '../../image/raster.js';
+import { type Raster, toRgb } from '../../image/raster.js';
 import { restorerNetwork } from '../../nets/architecture.js';
-import type { RestorerRecipe } from '../recipe.js';
+import type { RestorerRecipe, StripSampling } from '../recipe.js';
 import { collate, type PairBatch } from './pairs.js';
 
-type Sampling = Extract<RestorerRecipe['sampling'], { kind: 'strips' }>;
-
-export function stepsPerEpoch(pack: Pack, { batch, variants }: Sampling): number {
+export function stepsPerEpoch(pack: Pack, { batch, variants }: StripSampling): number {
   return Math.ceil((pack.lines.filter((line) => !line.damaged).length * variants) / batch);
 }
 
-function stripOf(store: PixelStore, { sheet, polygon }: PackedLine): Raster {
-  const box = polygon && clipBox(growBox(boundsOf(polygon), 4), sheet);
-  const inBox = box && polygon.map(([x, y]): Point => [x - box.left, y - box.top]);
-  return toPublishedHeight(toRgb(cutLine(store.read(sheet, box), inBox)));
+function stripOf(store: PixelStore, { sheet }: PackedLine): Raster {
+  // Only a rendered line is not at the published height already.
+  return toPublishedHeight(toRgb(store.read(sheet)));
 }
 
 /** Returns a function from a step to its batch. Each epoch goes once through every variant of every line. */
@@ -30,7 +25,7 @@ export function stripBatches(
   pack: Pack,
   store: PixelStore,
   recipe: RestorerRecipe,
-  sampling: Sampling,
+  sampling: StripSampling,
 ): (step: number) => PairBatch[] {
   const lines = pack.lines.filter((line) => !line.damaged);
   const { multiple } = restorerNetwork(recipe.architecture);
