@@ -14,7 +14,7 @@ import { CLI, corpusPath, run, scratch, secondsFor } from './support.js';
 const { Restorer, restoreFiles }: typeof import('../src/index.js') = await import(join(CLI, '../../index.js'));
 const { applyDamage }: typeof import('../src/damage/damage.js') = await import(join(CLI, '../../damage/damage.js'));
 
-const SAMPLE_EVERY = 16;
+const SAMPLE_EVERY = 12;
 const MANY = 10_000;
 const root = scratch();
 
@@ -92,8 +92,12 @@ console.log(`damage on a 64 × 1152 strip: ${((1000 * quantile(rounds, 0.5)) / f
 
 const many = await folderOf('many');
 for (let i = 0; i < MANY; i++) await link(join(all, `${i % lines.length}.png`), join(many, `${i}.png`));
-const printPeak = 'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))';
+// Not getrusage's peak, which a child inherits from this process.
+const printPeak = `data:text/javascript,import fs from 'node:fs';process.on('exit',()=>console.log(fs.readFileSync('/proc/self/status','utf8')))`;
 const began = performance.now();
 const peak = run(process.execPath, ['--import', printPeak, CLI, 'restore', many, '-o', join(root, 'd')]);
 const seconds = (performance.now() - began) / 1000;
-report(`compact, command, ${MANY} lines in ${(Number(peak) / 1024).toFixed(0)} MB`, MANY / seconds);
+report(
+  `compact, command, ${MANY} lines in ${(Number(peak.match(/VmHWM:\s*(\d+)/)?.[1]) / 1024).toFixed(0)} MB`,
+  MANY / seconds,
+);

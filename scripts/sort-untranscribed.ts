@@ -1,6 +1,6 @@
-// Gives the corpus's untranscribed pages a `books.csv`, so that they can be trained on.
+// Copies the corpus's untranscribed pages to OUT/pages and H-DIBCO 2016 to OUT/dibco, each with a `books.csv` to train by.
 // Usage: tsx scripts/sort-untranscribed.ts CORPUS OUT
-import { cp, readFile, writeFile } from 'node:fs/promises';
+import { cp, readdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 
@@ -34,5 +34,11 @@ const rows = pages.map(({ file, damage }) => {
   const split = Object.keys(HELD_OUT).find((name) => HELD_OUT[name].includes(book)) ?? 'train';
   return `${book},${split},${SLIGHT.test(damage) ? 'clean' : 'damaged'}\n`;
 });
-for (const { file } of pages) await cp(join(source, file), join(out, file));
-await writeFile(join(out, 'books.csv'), ['book_id,split,condition\n', ...new Set(rows)].join(''));
+for (const { file } of pages) await cp(join(source, file), join(out, 'pages', file));
+await writeFile(join(out, 'pages', 'books.csv'), ['book_id,split,condition\n', ...new Set(rows)].join(''));
+
+// As damaged pages, these lend only their blank paper, with its real show-through.
+for (const name of (await readdir(join(corpus, 'ink-masks'))).filter((file) => /^DIBCO2016.*jpg$/.test(file))) {
+  await cp(join(corpus, 'ink-masks', name), join(out, 'dibco', 'h-dibco-2016', name));
+}
+await writeFile(join(out, 'dibco', 'books.csv'), 'book_id,split,condition\nh-dibco-2016,train,damaged\n');

@@ -138,8 +138,10 @@ describe('files as users save them', () => {
     )) {
       await restore(readFileSync(path)).catch((error) => refused.push(`${name}: ${error.message}`));
     }
-    expect(refused.filter((message) => !/JPEG 2000|expected one image|Old-style JPEG/.test(message))).toEqual([]);
-    expect(refused).toHaveLength(6);
+    expect(
+      refused.filter((message) => !/JPEG 2000|expected one image|got a page|Old-style JPEG/.test(message)),
+    ).toEqual([]);
+    expect(refused.filter((message) => !message.includes('got a page'))).toHaveLength(6);
   });
 });
 
@@ -152,9 +154,10 @@ describe("the scan's own size", () => {
     expect(largestDifference(data, new Uint8Array(data.length).fill(200))).toBeLessThan(12);
   });
 
-  test("a page's line height is found, and a blank leaf has none", async () => {
+  test('a page is refused, and a blank leaf comes back unchanged', async () => {
     const page = await resize(stack(Array(12).fill(clean), 0), clean.width * 1.5, clean.height * 18);
     expect(estimateLineHeight(page) / (1.5 * clean.height)).toBeCloseTo(1.25, 1);
+    await expect(restore(await encodePng(page))).rejects.toThrow('got a page');
     const leaf = blankRaster(500, 700, 3, 210);
     expect(largestDifference((await restored(await encodePng(leaf))).data, leaf.data)).toBe(0);
   });

@@ -9,7 +9,7 @@ export const trainCommand = new Command('train')
   .requiredOption('-o, --out <DIR>', 'the run folder')
   .option(
     '--recipe <NAME|FILE>',
-    'compact (default), compact-pixels, reader, critic, unimodal, recaware, or a JSON file',
+    'compact (default), compact-pixels, compact-start, reader, critic, unimodal, recaware, or a JSON file',
   )
   .option('--steps <N>', "steps, in place of the recipe's", integerFrom(1))
   .option('--seed <N>', "the seed, in place of the recipe's", integerFrom(0))

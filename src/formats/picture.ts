@@ -80,7 +80,7 @@ function withProfileOf(source: Uint8Array, pixels: Raster<Samples>): Sharp {
 export function encodePicture({ pixels, output, dpi, profiled }: Picture): Promise<Buffer> {
   const image = profiled ? withProfileOf(profiled, pixels) : toSharp(pixels);
   if (dpi && dpi >= 1 && dpi <= MAX_DPI) image.withDensity(dpi);
-  if (output === 'png') return image.png({ compressionLevel: 1, adaptiveFiltering: true }).toBuffer();
+  if (output === 'png') return image.png({ compressionLevel: 2 }).toBuffer();
   return image.tiff({ compression: 'deflate' }).toBuffer();
 }
 

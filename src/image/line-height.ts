@@ -11,7 +11,7 @@ const MIN_ACTIVITY = 0.5;
 
 /** Whether an image that comes with no text or layout is one line, not a page. */
 export function looksLikeLine({ width, height }: { width: number; height: number }): boolean {
-  return height <= 256 || width >= 3 * height;
+  return height <= 256 || width >= (height <= 512 ? 1.5 : 3) * height;
 }
 
 /** For each row of a band, how much the grey level steps along it: writing does, paper and stains do not. */

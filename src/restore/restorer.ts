@@ -1,13 +1,14 @@
 import { expectRange, TarmimError } from '../base/errors.js';
 import { openRunner } from '../engine/open-runner.js';
 import { decodePicture, encodePicture, encodePng, type Picture } from '../formats/picture.js';
-import { toRgb } from '../image/raster.js';
+import { estimateLineHeight, looksLikeLine } from '../image/line-height.js';
+import { blankRaster, type Raster, type Samples, toRgb } from '../image/raster.js';
 import { isReader } from '../nets/architecture.js';
 import type { Card } from '../nets/model-file.js';
 import { changeMap } from './change-map.js';
 import { openModel } from './open-model.js';
 import { Predictor } from './predictor.js';
-import { restoreImage } from './restore-image.js';
+import { type Restoration, restoreImage } from './restore-image.js';
 
 export interface ModelOptions {
   /** A shipped model's name, a weight file, a training folder or `hf:owner/repo/file`; `compact` by default. */
@@ -62,11 +63,23 @@ export class Restorer {
     return this.predictor.engine;
   }
 
+  private async restorePixels(pixels: Raster<Samples>, strength: number): Promise<Restoration<Samples>> {
+    if (looksLikeLine(pixels)) return restoreImage(this.predictor, pixels, strength);
+    // On a page the model would take gold, paintings and the leaf's own edge for stains.
+    if (estimateLineHeight(toRgb(pixels))) {
+      throw new TarmimError(
+        `expected one line of writing, got a page of ${pixels.width} × ${pixels.height}: cut it into lines first`,
+      );
+    }
+    // A blank leaf, a spine or a colour chart.
+    return { restored: pixels, lost: blankRaster(1, 1, 1) };
+  }
+
   /** Takes the bytes of a PNG, JPEG, TIFF or WebP file. */
   async restore(file: Uint8Array, { strength = 1, changes = false }: RestoreOptions = {}): Promise<Restored> {
     expectRange('strength', strength, 0, 1);
     const picture = await decodePicture(file);
-    const { restored, lost } = await restoreImage(this.predictor, picture.pixels, strength);
+    const { restored, lost } = await this.restorePixels(picture.pixels, strength);
     return {
       image: await encodePicture({ ...picture, pixels: restored }),
       format: picture.output,

@@ -70,6 +70,10 @@ const restorerRecipe = z
       /** The absolute and the squared error. */
       pixels: weight,
       squared: weight.default(0),
+      /** The absolute error again, on pixels that were not damaged. */
+      sound: weight.default(0),
+      /** Making a pixel darker than it came and than it should be, where it was sound or where nothing is left to go by. */
+      invented: weight.default(0),
       altered: weight.default(0),
       lost: weight.default(0),
       perceptual: z.strictObject({ weight, model: z.string(), stages: z.int().min(1).max(4) }).optional(),

@@ -2,7 +2,7 @@ import type { FloatArray } from '../../base/numbers.js';
 import type { Damaged } from '../../damage/damage.js';
 import { boxBlur } from '../../image/blur.js';
 import { insidePadding, type Levels, levelsOf } from '../../image/levels.js';
-import { blankRaster, type Colour, paste, type Raster, toGrey, WHITE } from '../../image/raster.js';
+import { blankRaster, type Colour, copyOf, paste, type Raster, toGrey, WHITE } from '../../image/raster.js';
 
 export interface Pair {
   clean: Raster;
@@ -35,21 +35,26 @@ export interface PairBatch {
 const REACH_OF_EVIDENCE = 5;
 
 /** Lost pixels with no surviving ink near them. */
-export function unguessable({ clean, damaged: { lost } }: Pair, { paper, ink }: Levels): Raster {
-  const grey = toGrey(clean).data;
+function unguessable({ clean, damaged: { lost } }: Pair): Raster {
+  const levels = toGrey(clean);
+  const { paper, ink } = levelsOf(levels);
+  const grey = levels.data;
+  const threshold = paper - Math.max(20, (paper - ink) / 2);
   const surviving = new Float32Array(grey.length);
-  for (let i = 0; i < grey.length; i++) if (!lost.data[i] && grey[i] < (paper + ink) / 2) surviving[i] = 1;
+  for (let i = 0; i < grey.length; i++) if (!lost.data[i] && grey[i] < threshold) surviving[i] = 1;
   boxBlur(surviving, clean.width, REACH_OF_EVIDENCE);
-  return { ...lost, data: lost.data.map((value, i) => (surviving[i] < 0.005 ? value : 0)) };
+  const mask = copyOf(lost);
+  for (let i = 0; i < grey.length; i++) if (surviving[i] > 0.005) mask.data[i] = 0;
+  return mask;
 }
 
 /** Lays images of one height side by side in a batch, each padded on the right with black to `width`. */
 export function collate(pairs: Pair[], width: number): PairBatch {
   const { height } = pairs[0].clean;
-  const gather = (channels: number, part: (pair: Pair, i: number) => Raster | undefined): Bytes => {
+  const gather = (channels: number, part: (pair: Pair) => Raster | undefined): Bytes => {
     const sheet = blankRaster(width, height * pairs.length, channels);
     for (const [i, pair] of pairs.entries()) {
-      const image = part(pair, i);
+      const image = part(pair);
       if (image) paste(sheet, image, 0, i * height);
     }
     return { data: sheet.data, shape: [pairs.length, height, width, channels] };
@@ -75,7 +80,7 @@ export function collate(pairs: Pair[], width: number): PairBatch {
       altered: gather(1, (pair) => pair.damaged.altered),
       lost: gather(1, (pair) => pair.damaged.lost),
       page: gather(1, (pair) => (pair.text ? (insidePadding(pair.clean) ?? whole(pair)) : undefined)),
-      unguessable: gather(1, (pair, i) => (pair.text ? unguessable(pair, lines[i].levels) : undefined)),
+      unguessable: gather(1, (pair) => (pair.damaged.lost.data.includes(255) ? unguessable(pair) : undefined)),
     },
     lines,
   };

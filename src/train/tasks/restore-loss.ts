@@ -48,22 +48,27 @@ export function restorerLoss(context: LossContext, ops: TorchOps, batches: PairB
   for (const { masks, lines, units, ...images } of batches) {
     const [clean, real] = [planes(images.clean), planes(masks.real)];
     const unit = Tensor.from(units, device);
-    const { restored: relative, ...logits } = network.forward(ops, planes(images.damaged).div(unit));
+    const damaged = planes(images.damaged);
+    const { restored: relative, ...logits } = network.forward(ops, damaged.div(unit));
     const restored = relative.mul(unit);
     const error = restored.sub(clean).mul(real);
-    terms.push(
-      error
-        .abs()
-        .sum()
-        .mul(weights.pixels / (3 * pixels)),
-    );
-    if (weights.squared)
-      terms.push(
-        error
-          .mul(error)
-          .sum()
-          .mul(weights.squared / (3 * pixels)),
-      );
+    const addPixelTerm = (weight: number, errors: () => Tensor): void => {
+      if (weight)
+        terms.push(
+          errors()
+            .sum()
+            .mul(weight / (3 * pixels)),
+        );
+    };
+    const size = error.abs();
+    addPixelTerm(weights.pixels, () => size);
+    addPixelTerm(weights.squared, () => error.mul(error));
+    const sound = real.sub(planes(masks.altered));
+    addPixelTerm(weights.sound, () => size.mul(sound));
+    addPixelTerm(weights.invented, () => {
+      const darkening = aten('relu', aten('minimum', damaged, clean).sub(restored));
+      return darkening.mul(sound.add(planes(masks.unguessable)));
+    });
 
     for (const mask of ['altered', 'lost'] as const) {
       if (!logits[mask] || !weights[mask]) continue;
