@@ -19,7 +19,7 @@ import { Optimizer } from '../src/train/optimizer.js';
 import { Perceptual } from '../src/train/perceptual.js';
 import { loadRecipe } from '../src/train/recipe.js';
 import { collate } from '../src/train/sampling/pairs.js';
-import { restorerLoss } from '../src/train/tasks/restore-loss.js';
+import { reasonToSkip, restorerLoss } from '../src/train/tasks/restore-loss.js';
 import { corpusPath, secondsFor } from './support.js';
 
 const [name = 'Archatext/hatformer-arams28k', steps = '12'] = process.argv.slice(2);
@@ -44,8 +44,10 @@ const perceptual = await Perceptual.load(
   device,
 );
 
-const strips = await loadStrips(await openDataset([corpusPath('manuscripts', 'sbzb_glaser_18')], 0));
-const lines = strips.filter(({ text, image }) => text.length > 20 && critic.fits(text, image.width)).slice(0, 2);
+const strips = await loadStrips(await openDataset([corpusPath('manuscripts', 'milal_book1')], 0));
+const lines = strips
+  .filter(({ text, image }) => text.length > 20 && !reasonToSkip(critic, text, image.width))
+  .slice(0, 2);
 const batch = collate(
   [...benchmarkVariants(lines, 1, 0)].map((damaged) => ({
     clean: damaged.line.image,

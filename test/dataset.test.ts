@@ -104,7 +104,7 @@ describe('manuscripts and splits', () => {
   });
 
   test('the AraMS-28k-HTR layout is found by file name', async () => {
-    const row = (book, split) => `${book},p1,0,main,${split},box,"نص, آخر",Elsewhere/images/${book}__p1_line000.png\n`;
+    const row = (book, split) => `${book},p1,0,main,${split},a;b,"نص, آخر",Elsewhere/images/${book}__p1_line000.png\n`;
     const metadata = `book_id,page_id,line_idx,line_type,split,crop_src,gt_text,img_path\n${row('book_10', 'train')}${row('book_09', 'test')}`;
     const data = folder({
       'metadata.csv': metadata,
@@ -133,6 +133,8 @@ describe('manuscripts and splits', () => {
   test.each([
     ['book_id,split\na,train\na,test\n', 'manuscript a is in both train and test'],
     ['book_id,split\na,dev\n', 'expected the split train, val or test, got "dev"'],
+    ['book_id,split\n', 'lists no manuscript'],
+    ['book_id,split\n,train\n', 'no book_id'],
     ['book,split\na,train\n', 'expected a column named book_id'],
   ])('a bad table is refused: %j', (books, message) =>
     expect(openDataset([folder({ 'books.csv': books, 'a/1.png': png })], 0)).rejects.toThrow(message),

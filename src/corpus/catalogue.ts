@@ -17,12 +17,12 @@ async function readTable(path: string, needed: string[]): Promise<Row[]> {
     return names;
   };
   const tolerant = { trim: true, skip_records_with_empty_values: true, skip_empty_lines: true, relax_quotes: true };
-  return parse<Row>(await readText(path), {
-    columns,
-    delimiter: [',', ';', '\t'],
-    record_delimiter: ['\r\n', '\n', '\r'],
-    ...tolerant,
-  });
+  const text = await readText(path);
+  // The header shows the delimiter; the others may then stand in a transcription.
+  const delimiter = text.match(/[,;	]/)?.[0];
+  const rows = parse<Row>(text, { columns, delimiter, record_delimiter: ['\r\n', '\n', '\r'], ...tolerant });
+  if (rows.length === 0) throw new TarmimError('it lists no manuscript');
+  return rows;
 }
 
 /** What `books.csv` and `metadata.csv` say of manuscripts and their lines. */
@@ -35,7 +35,8 @@ export class Catalogue {
   read(path: string, hasLines: boolean): Promise<void> {
     return naming(path, async () => {
       for (const row of await readTable(path, hasLines ? ['book_id', 'split', 'img_path'] : ['book_id', 'split'])) {
-        const manuscript = (row.book_id ?? '').normalize();
+        if (!row.book_id) throw new TarmimError('a row has no book_id');
+        const manuscript = row.book_id.normalize();
         this.assign(manuscript, row.split ?? '');
         const condition = row.condition?.toLowerCase() || 'clean';
         if (condition === 'damaged') this.damaged.add(manuscript);

@@ -25,7 +25,7 @@ import type { Task } from './task.js';
 import { readTask } from './tasks/read.js';
 import { restoreTask } from './tasks/restore.js';
 import { type Judges, reasonToSkip } from './tasks/restore-loss.js';
-import { renderingFor, validationLines } from './training-data.js';
+import { describeSplits, renderingFor, validationLines } from './training-data.js';
 
 export interface TrainOptions extends RunInputs {
   /** A shipped recipe's name or a JSON file; `compact` by default. */
@@ -118,6 +118,7 @@ export async function train(data: readonly string[], out: string, options: Train
   const judges = await loadJudges(recipe, inputs, device);
   try {
     refuseHeldOut(scans, { 'the critic': judges.critic, 'the starting model': parent }, notify);
+    notify(describeSplits(scans));
     const rendering = await renderingFor(recipe, scans, inputs);
     notify(`Reading ${scans.length} images and rendering ${rendering.count} lines`);
     await mkdir(out, { recursive: true });

@@ -1,6 +1,7 @@
 import { naming, TarmimError } from '../base/errors.js';
 import { readText } from '../base/files.js';
 import { Random } from '../base/random.js';
+import { SPLITS } from '../corpus/catalogue.js';
 import type { Scan } from '../corpus/dataset.js';
 import { findFonts, SHIPPED_FONTS } from '../corpus/fonts.js';
 import { loadStrips, type Strip } from '../corpus/lines.js';
@@ -14,6 +15,14 @@ const MAX_VALIDATION_SCANS = 600;
 const MAX_VALIDATION_LINES = 480;
 /** A sentence is drawn about this many times at most, so a small data set is not drowned in its own echoes. */
 const RENDERINGS_PER_SENTENCE = 8;
+
+/** Names what is held out, since a split that the seed made is otherwise nowhere to be seen. */
+export function describeSplits(scans: Scan[]): string {
+  const [train, val, test] = SPLITS.map((split) => [
+    ...new Set(scans.filter((scan) => scan.split === split).map((scan) => scan.manuscript)),
+  ]);
+  return `${train.length} manuscripts to train on. In val: ${val.join(', ') || 'none'}. In test: ${test.join(', ') || 'none'}.`;
+}
 
 /** What to render: the given sentences, or else the `train` split's own transcriptions. */
 export async function renderingFor(recipe: Recipe, scans: Scan[], inputs: RunInputs): Promise<Rendering> {
