@@ -19,7 +19,7 @@ async function readTable(path: string, needed: string[]): Promise<Row[]> {
   const tolerant = { trim: true, skip_records_with_empty_values: true, skip_empty_lines: true, relax_quotes: true };
   const text = await readText(path);
   // The header shows the delimiter; the others may then stand in a transcription.
-  const delimiter = text.match(/[,;	]/)?.[0];
+  const delimiter = text.match(/[,;\t]/)?.[0];
   const rows = parse<Row>(text, { columns, delimiter, record_delimiter: ['\r\n', '\n', '\r'], ...tolerant });
   if (rows.length === 0) throw new TarmimError('it lists no manuscript');
   return rows;

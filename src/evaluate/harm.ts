@@ -36,7 +36,7 @@ export function inkDrawn(input: Raster, result: Raster): number {
 }
 
 /** Adds one line's dots to `harm`. Ink is whatever is darker than halfway from the clean line's paper to its ink. */
-export function countDots({ writing, dots, clean }: Probe, input: Raster, result: Raster, harm: DotHarm): void {
+function countDots({ writing, dots, clean }: Probe, input: Raster, result: Raster, harm: DotHarm): void {
   const { paper, ink } = levelsOf(clean);
   const threshold = (paper + ink) / 2;
   const [before, after] = [toGrey(input).data, toGrey(result).data];

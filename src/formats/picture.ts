@@ -4,7 +4,7 @@ import { naming, TarmimError } from '../base/errors.js';
 import { type Raster, type Samples, toRgb } from '../image/raster.js';
 import { spaceOf, toSharp } from '../image/resize.js';
 
-export const MAX_PIXELS = 500_000_000;
+const MAX_PIXELS = 500_000_000;
 
 /** The most that sharp will write; a file that claims more is wrong. */
 const MAX_DPI = 100_000;

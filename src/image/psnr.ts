@@ -1,7 +1,7 @@
 import type { Raster } from './raster.js';
 
 /** So that an untouched line does not make a mean infinite. */
-export const PSNR_CAP = 60;
+const PSNR_CAP = 60;
 
 /** In dB, over all channels of two 8-bit images of one size. */
 export function psnr(reference: Raster, image: Raster): number {

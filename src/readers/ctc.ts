@@ -46,7 +46,7 @@ export function encodeLabels(text: string, alphabet: string, frames: number): nu
 }
 
 /** The best class of each frame, with repeats merged and blanks dropped. */
-export function decodeScores({ data, shape }: FloatArray, alphabet: string): string {
+function decodeScores({ data, shape }: FloatArray, alphabet: string): string {
   const [, classes, , frames] = shape;
   const letters = ['', ...alphabet];
   let text = '';

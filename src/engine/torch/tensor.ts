@@ -3,7 +3,7 @@ import type { FloatArray } from '../../base/numbers.js';
 import { libtorch } from './binding.js';
 
 /** c10::ScalarType */
-export const DTYPE = { uint8: 0, int64: 4, float32: 6, bfloat16: 15 } as const;
+const DTYPE = { uint8: 0, int64: 4, float32: 6, bfloat16: 15 } as const;
 export type Dtype = keyof typeof DTYPE;
 
 /** c10::MemoryFormat */

@@ -19,15 +19,15 @@ interface Bytes {
   shape: number[];
 }
 
-/** The planes of `PairBatch.masks`. `real` is the image without its padding; `page` is also without a polygon's outside. */
-export const MASKS = ['real', 'altered', 'lost', 'page', 'unguessable'] as const;
+/** `real` is the image without its padding; `page` is also without a polygon's outside. */
+type Mask = 'real' | 'altered' | 'lost' | 'page' | 'unguessable';
 
 export interface PairBatch {
   clean: Bytes;
   damaged: Bytes;
   /** images × 3 × 1 × 1, from 0 to 1. */
   units: FloatArray;
-  masks: Record<(typeof MASKS)[number], Bytes>;
+  masks: Record<Mask, Bytes>;
   lines: { text: string; width: number; levels: Levels }[];
 }
 
