@@ -11,7 +11,7 @@ import { blankRaster, paste, type Raster } from '../src/image/raster.js';
 import { CLI, corpusPath, run, scratch, secondsFor } from './support.js';
 
 // What is timed is the build, as users get it.
-const { Restorer, restoreFiles }: typeof import('../src/index.js') = await import(join(CLI, '../../index.js'));
+const { Restorer, restoreFiles, train }: typeof import('../src/index.js') = await import(join(CLI, '../../index.js'));
 const { applyDamage }: typeof import('../src/damage/damage.js') = await import(join(CLI, '../../damage/damage.js'));
 
 const SAMPLE_EVERY = 12;
@@ -101,3 +101,10 @@ report(
   `compact, command, ${MANY} lines in ${(Number(peak.match(/VmHWM:\s*(\d+)/)?.[1]) / 1024).toFixed(0)} MB`,
   MANY / seconds,
 );
+
+const { history } = await train([corpusPath('manuscripts')], join(root, 'run'), {
+  recipe: 'compact-pixels',
+  steps: 200,
+});
+const waiting = (100 * history.waitingSeconds) / history.seconds;
+console.log(`training: ${(5 * history.seconds).toFixed(0)} ms a step, ${waiting.toFixed(1)}% of it waiting for data`);

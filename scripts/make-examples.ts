@@ -1,13 +1,15 @@
-// Renders the example lines and the probe line, and damages the examples. Usage: tsx scripts/make-examples.ts
-import { mkdir, writeFile } from 'node:fs/promises';
+// Renders the example lines and the probe line, damages the examples, and draws the README's picture.
+// Usage: tsx scripts/make-examples.ts
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { Random } from '../src/base/random.js';
 import { findFonts, SHIPPED_FONTS } from '../src/corpus/fonts.js';
 import { chooseInk, layOnPaper, makePaper } from '../src/corpus/lay-on-paper.js';
 import { renderLine } from '../src/corpus/render.js';
 import { damageFiles } from '../src/damage/damage-files.js';
-import { encodePng } from '../src/formats/picture.js';
-import { blankRaster, crop, LINE_HEIGHT, paste, type Raster } from '../src/image/raster.js';
+import { decodePicture, encodePng } from '../src/formats/picture.js';
+import { blankRaster, crop, LINE_HEIGHT, paste, type Raster, stack, toRgb } from '../src/image/raster.js';
 import { resize, toStrip } from '../src/image/resize.js';
+import { restore } from '../src/restore/restorer.js';
 
 const SENTENCES = [
   'وجدت هذه النسخة في خزانة قديمة بين كتب كثيرة',
@@ -34,10 +36,19 @@ for (const [i, text] of SENTENCES.entries()) {
   );
   await writeFile(`examples/clean/line${i + 1}.gt.txt`, `${text}\n`);
 }
+await rm('examples/damaged', { recursive: true, force: true });
 await damageFiles(['examples/clean'], 'examples/damaged', { seed: 1, severity: 1.5 });
+await rm('examples/damaged/.tarmim', { recursive: true });
 
 const probe = await toStrip(await writtenLine(SENTENCES[0], new Random('probe')));
 await writeFile(
   'assets/probe.png',
   await encodePng(crop(probe, { left: 64, top: 0, width: 192, height: LINE_HEIGHT })),
 );
+
+const damaged = await readFile('examples/damaged/line1.png');
+const { image, changes } = await restore(damaged, { changes: true });
+const rows = await Promise.all(
+  [damaged, image, changes as Buffer].map(async (file) => toRgb((await decodePicture(file)).pixels)),
+);
+await writeFile('docs/example.png', await encodePng(stack(rows)));

@@ -1,12 +1,14 @@
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { zeros } from '../src/base/numbers.js';
 import { onnxRunner } from '../src/engine/onnx/runner.js';
 import { libtorch } from '../src/engine/torch/binding.js';
 import { openDevice } from '../src/engine/torch/device.js';
 import { TorchOps, torchRunner } from '../src/engine/torch/ops.js';
-import { gradients, scope, Tensor } from '../src/engine/torch/tensor.js';
+import { aten, gradients, scope, Tensor } from '../src/engine/torch/tensor.js';
 import { isReader, networkOf } from '../src/nets/architecture.js';
 import { loadModel } from '../src/nets/model-file.js';
+import { muonStep } from '../src/train/muon.js';
 import { Optimizer } from '../src/train/optimizer.js';
 import { loadRecipe } from '../src/train/recipe.js';
 import {
@@ -139,5 +141,20 @@ describe('the binding', () => {
     expect(() => openDevice('gpu')).toThrow('expected cpu, cuda');
     const missing = libtorch().capabilities().cuda ? 'mps' : 'cuda';
     expect(() => openDevice(missing)).toThrow(`device ${missing} is missing`);
+  });
+});
+
+test("Muon's step follows the gradient, and is about as long in every direction", () => {
+  scope(() => {
+    const [weight, momentum] = [0, 1].map(() => Tensor.from(zeros(16, 8, 3, 3)));
+    // One direction of this gradient is far stronger than the rest.
+    const gradient = Tensor.from(randomArray(16, 8, 3, 3));
+    muonStep(weight, gradient, momentum, 1, 0, 'float32');
+    const lengths = aten('linalg_svdvals', weight.reshape(16, 72))
+      .div(0.2 * Math.sqrt(72))
+      .toArray().data;
+    expect(Math.min(...lengths)).toBeGreaterThan(0.6);
+    expect(Math.max(...lengths)).toBeLessThan(1.3);
+    expect(weight.mul(gradient).sum().item()).toBeLessThan(0);
   });
 });

@@ -60,8 +60,8 @@ export function tesseractReader(): Reader {
   return fileReader('tesseract', LINES_PER_CALL, async (images) => {
     const list = `${images[0]}.list`;
     await writeFile(list, images.join('\n'));
-    // Mode 7 takes each image for one line. Pages come back parted by form feeds.
-    const text = await run(['tesseract', list, 'stdout', '-l', 'ara', '--psm', '7'], { OMP_THREAD_LIMIT: '1' });
+    // Mode 13 takes each image for one line, with no layout analysis that a blot could derail. Pages come back parted by form feeds.
+    const text = await run(['tesseract', list, 'stdout', '-l', 'ara', '--psm', '13'], { OMP_THREAD_LIMIT: '1' });
     return text.split('\f').slice(0, images.length);
   });
 }
