@@ -1,4 +1,4 @@
-import { levelsOf } from '../image/levels.js';
+import { inkRange, levelsOf } from '../image/levels.js';
 import { type Box, crop, type Raster, toGrey } from '../image/raster.js';
 
 const WINDOW = { width: 128, height: 64 };
@@ -7,7 +7,7 @@ const WINDOW = { width: 128, height: 64 };
 export function findBlankWindows(page: Raster): Box[] {
   const grey = toGrey(page);
   const { paper, ink } = levelsOf(grey);
-  const contrast = Math.max(40, paper - ink);
+  const contrast = inkRange({ paper, ink });
   const windows: Box[] = [];
   for (let top = 0; top + WINDOW.height <= grey.height; top += WINDOW.height) {
     for (let left = 0; left + WINDOW.width <= grey.width; left += WINDOW.width / 2) {

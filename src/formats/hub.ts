@@ -12,6 +12,11 @@ export function isHubName(name: string): boolean {
   return name.startsWith(PREFIX);
 }
 
+/** `owner/repo` with no `hf:`, where no such path is on disk. */
+export function isBareRepository(name: string): boolean {
+  return /^[\w-][\w.-]*\/[\w.-]+$/.test(name) && !existsSync(name);
+}
+
 /** The cached copy of `hf:owner/repo/file`, downloaded on first use. Nothing if the repository has no such file. */
 export async function hubFile(name: string): Promise<string | undefined> {
   const parts = name.slice(PREFIX.length).split('/');
@@ -46,7 +51,7 @@ export class Repository {
   readonly name: string;
 
   constructor(name: string) {
-    this.name = /^[\w-][\w.-]*\/[\w.-]+$/.test(name) && !existsSync(name) ? PREFIX + name : name;
+    this.name = isBareRepository(name) ? PREFIX + name : name;
   }
 
   /** The first of these files that it has. What is cached already wins, so that no network is needed twice. */

@@ -27,6 +27,11 @@ export function levelsOf(image: Raster): Levels {
   return { paper: levelAt(counts, 0.65), ink: levelAt(counts, 0.015) };
 }
 
+/** Blank paper has no ink to set the scale by; its grain must not be blown up into strokes. */
+export function inkRange({ paper, ink }: Levels): number {
+  return Math.max(40, paper - ink);
+}
+
 /** Black on pure white, as print and rendered lines are: there is no paper to see. */
 export function isBilevel(image: Raster): boolean {
   return histogramOf(toGrey(image)).bilevel;

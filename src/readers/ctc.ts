@@ -1,7 +1,7 @@
 import { mapInOrder } from '../base/concurrency.js';
 import { clamp, type FloatArray, roundUp, zeros } from '../base/numbers.js';
 import type { Runner } from '../engine/ops.js';
-import { insidePadding, type Levels, levelsOf } from '../image/levels.js';
+import { inkRange, insidePadding, type Levels, levelsOf } from '../image/levels.js';
 import { paintOutside } from '../image/polygon.js';
 import { copyOf, LINE_HEIGHT, type Raster, toGrey } from '../image/raster.js';
 import { resize } from '../image/resize.js';
@@ -15,11 +15,6 @@ export const FRAME_WIDTH = 4;
 export const READER_MARGIN = 8;
 /** Ink darker than the line's usual darkest counts up to this. */
 export const MAX_INK = 1.25;
-
-/** Blank paper has no ink to set the scale by; its grain must not be blown up into strokes. */
-export function inkRange({ paper, ink }: Levels): number {
-  return Math.max(40, paper - ink);
-}
 
 /** Writes a grey line into a row of a batch: mirrored, so that Arabic runs with time, 0 on paper and 1 on ink. */
 export function writeInk(grey: Raster, levels: Levels, target: Float32Array): void {

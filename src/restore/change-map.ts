@@ -1,5 +1,5 @@
 import { clamp } from '../base/numbers.js';
-import { levelsOf } from '../image/levels.js';
+import { inkRange, levelsOf } from '../image/levels.js';
 import { blankRaster, type Colour, type Raster, toGrey } from '../image/raster.js';
 
 /** From Okabe and Ito's palette, which stays apart for colour-blind eyes. */
@@ -20,7 +20,7 @@ export function changeMap(scan: Raster, restored: Raster, lost: Raster): Raster 
   const { width, height } = scan;
   const [before, after] = [toGrey(scan).data, toGrey(restored).data];
   const { paper, ink } = levelsOf(restored);
-  const full = FULL_CHANGE * Math.max(40, paper - ink);
+  const full = FULL_CHANGE * inkRange({ paper, ink });
   const map = blankRaster(width, height, 3);
   for (let y = 0, i = 0; y < height; y++) {
     const lostRow = Math.floor((y * lost.height) / height) * lost.width;

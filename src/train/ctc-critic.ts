@@ -2,9 +2,10 @@ import { roundUp } from '../base/numbers.js';
 import type { Device } from '../engine/torch/device.js';
 import { TorchOps } from '../engine/torch/ops.js';
 import { aten, Tensor } from '../engine/torch/tensor.js';
+import { inkRange } from '../image/levels.js';
 import { type ReaderArchitecture, readerNetwork } from '../nets/architecture.js';
 import { digestOf, type Model } from '../nets/model-file.js';
-import { encodeLabels, framesFor, inkRange, MAX_INK, READER_HEIGHT, READER_MARGIN } from '../readers/ctc.js';
+import { encodeLabels, framesFor, MAX_INK, READER_HEIGHT, READER_MARGIN } from '../readers/ctc.js';
 import type { Critic, CriticInput } from './critic.js';
 import { ctcLoss } from './ctc-loss.js';
 

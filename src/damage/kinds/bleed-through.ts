@@ -1,6 +1,6 @@
 import { clamp, smoothstep } from '../../base/numbers.js';
 import { boxBlur } from '../../image/blur.js';
-import { levelsOf } from '../../image/levels.js';
+import { inkRange, levelsOf } from '../../image/levels.js';
 import { Noise } from '../../image/noise.js';
 import { type Box, toGrey } from '../../image/raster.js';
 import type { Canvas, Painter } from '../canvas.js';
@@ -10,7 +10,7 @@ import { blob } from '../shapes.js';
 function versoInk({ verso, unit, random }: Canvas, box: Box): Float32Array {
   const grey = toGrey(verso());
   const { paper, ink } = levelsOf(grey);
-  const range = Math.max(40, paper - ink);
+  const range = inkRange({ paper, ink });
   const step = random.uniform(0.85, 1.15) / unit;
   const skew = random.uniform(-0.06, 0.06);
   const [u0, v0] = [random.next() * grey.width, random.next() * grey.height];

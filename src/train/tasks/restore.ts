@@ -1,3 +1,4 @@
+import { mapInOrder } from '../../base/concurrency.js';
 import { mean } from '../../base/numbers.js';
 import { Random } from '../../base/random.js';
 import type { Strip } from '../../corpus/lines.js';
@@ -38,11 +39,8 @@ export function restoreTask(
 
     async validate(ops) {
       const predictor = await Predictor.open(recipe.architecture, (forward) => torchRunner(forward, ops, device));
-      const restoreAll = async (images: Raster[]): Promise<Raster[]> => {
-        const results: Raster[] = [];
-        for (const image of images) results.push((await restoreImage(predictor, image)).restored);
-        return results;
-      };
+      const restoreAll = (images: Raster[]): Promise<Raster[]> =>
+        mapInOrder(images, 1, async (image) => (await restoreImage(predictor, image)).restored);
       const damaged = variants.map(({ image }) => image);
       const restored = await restoreAll(damaged);
       const untouched = await restoreAll(lines.map(({ image }) => image));
