@@ -4,9 +4,11 @@ import { dirname, join, relative, sep } from 'node:path';
 
 const LAYERS = [
   'cli',
+  'server',
   'index.ts',
   'train',
   'evaluate',
+  'book',
   'restore',
   'readers',
   'damage',
@@ -14,6 +16,7 @@ const LAYERS = [
   'nets',
   'engine',
   'formats',
+  'page',
   'image',
   'text',
   'base',

@@ -1,4 +1,4 @@
-// Copies the corpus's untranscribed pages to OUT/pages and H-DIBCO 2016 to OUT/dibco, each with a `books.csv` to train by.
+// Copies the corpus's untranscribed pages to OUT/pages and its ink-masked pages to OUT/masked, each with a `books.csv`.
 // Usage: tsx scripts/sort-untranscribed.ts CORPUS OUT
 import { cp, readdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
@@ -37,8 +37,10 @@ const rows = pages.map(({ file, damage }) => {
 for (const { file } of pages) await cp(join(source, file), join(out, 'pages', file));
 await writeFile(join(out, 'pages', 'books.csv'), ['book_id,split,condition\n', ...new Set(rows)].join(''));
 
-// As damaged pages, these lend only their blank paper, with its real show-through.
-for (const name of (await readdir(join(corpus, 'ink-masks'))).filter((file) => /^DIBCO2016.*jpg$/.test(file))) {
-  await cp(join(corpus, 'ink-masks', name), join(out, 'dibco', 'h-dibco-2016', name));
+const SPLITS = { DIBCO2016: 'train', DIBCO2018: 'val', PHIBD2012: 'test' };
+for (const name of await readdir(join(corpus, 'ink-masks'))) {
+  const [set] = name.split('_');
+  if (set in SPLITS) await cp(join(corpus, 'ink-masks', name), join(out, 'masked', set, name));
 }
-await writeFile(join(out, 'dibco', 'books.csv'), 'book_id,split,condition\nh-dibco-2016,train,damaged\n');
+const sets = Object.entries(SPLITS).map(([set, split]) => `${set},${split},damaged\n`);
+await writeFile(join(out, 'masked', 'books.csv'), ['book_id,split,condition\n', ...sets].join(''));

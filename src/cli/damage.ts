@@ -6,6 +6,7 @@ import { FileReport } from './report-files.js';
 interface Flags {
   out: string;
   seed?: number;
+  profile?: string;
   kinds?: string[];
   severity?: number;
   masks?: boolean;
@@ -22,10 +23,11 @@ export const damageCommand = new Command('damage')
   .argument('<INPUT...>', 'image files or folders')
   .requiredOption('-o, --out <DIR>', 'where the results go')
   .option('--seed <N>', 'the same seed gives the same bytes (default: 0)', integerFrom(0))
-  .option('--kinds <KIND...>', `some of ${DAMAGE_KINDS.join(', ')} (default: all)`)
+  .option('--profile <NAME|FILE>', 'benchmark (default), varied, calibrated, or a file from calibrate')
+  .option('--kinds <KIND...>', `some of ${DAMAGE_KINDS.join(', ')} (default: all that the profile has)`)
   .option(
     '--severity <NUMBER>',
-    "scales the number of marks; 1, the default, is the benchmark's",
+    "scales the number of marks; 1, the default, is the profile's own",
     numberFrom(0, MAX_SEVERITY),
   )
   .option('--masks', 'also write <stem>.altered.png and <stem>.lost.png')

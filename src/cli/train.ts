@@ -9,8 +9,9 @@ export const trainCommand = new Command('train')
   .requiredOption('-o, --out <DIR>', 'the run folder')
   .option(
     '--recipe <NAME|FILE>',
-    'compact (default), compact-pixels, compact-start, reader, critic, unimodal, recaware, or a JSON file',
+    'compact (default), compact-pixels, compact-start, reading, reader, critic, unimodal, recaware, or a JSON file',
   )
+  .option('--profile <NAME|FILE>', "a damage profile, such as calibrate writes, in place of the recipe's")
   .option('--steps <N>', "steps, in place of the recipe's", integerFrom(1))
   .option('--seed <N>', "the seed, in place of the recipe's", integerFrom(0))
   .option('--resume', 'go on with the run in DIR')

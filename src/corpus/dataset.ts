@@ -7,6 +7,7 @@ import { isImageName, listFiles } from '../formats/image-files.js';
 import { findPageImage, readLayout } from '../formats/layout.js';
 import type { Layout } from '../formats/layout-types.js';
 import { Catalogue, type Split } from './catalogue.js';
+import { findInkMask, MASK_ENDING } from './masked-pages.js';
 
 /** One image of a data set: a page with its layout, a line with its text, or either with nothing. */
 export interface Scan {
@@ -17,6 +18,8 @@ export interface Scan {
   damaged: boolean;
   layout?: Layout;
   text?: string;
+  /** The file that marks this page's true ink. */
+  mask?: string;
 }
 
 type Found = Pick<Scan, 'path' | 'layout' | 'text'>;
@@ -46,7 +49,7 @@ async function findScans(files: string[]): Promise<Found[]> {
       pages.set(path, { path, layout });
     });
   }
-  const loose = files.filter((file) => isImageName(file) && !pages.has(file));
+  const loose = files.filter((file) => isImageName(file) && !pages.has(file) && !file.endsWith(MASK_ENDING));
   const lines = await mapInOrder(loose, 16, async (path): Promise<Found> => {
     // kraken and OCRopus pair `a.bin.png` with `a.gt.txt`.
     const stems = [stemOf(path), stemOf(path).replace(/\.(bin|nrm)$/, '')];
@@ -80,6 +83,7 @@ export async function openDataset(folders: readonly string[], seed: number, skip
   );
   return scans.map((scan) => ({
     ...scan,
+    mask: findInkMask(scan.path),
     text: scan.text ?? catalogue.lines.get(stemOf(scan.path))?.text,
     split: catalogue.splits.get(scan.manuscript) as Split,
     damaged: catalogue.damaged.has(scan.manuscript),

@@ -28,7 +28,7 @@ export async function loadScan(scan: Scan): Promise<LoadedScan> {
   const { layout, path } = scan;
   let image = await readRgb(path);
   if (!layout) {
-    const isLine = scan.text !== undefined || looksLikeLine(image);
+    const isLine = scan.text !== undefined || (!scan.mask && looksLikeLine(image));
     return { scan, image, lines: isLine ? [{ stem: stemOf(path), text: scan.text ?? '' }] : [] };
   }
   // A tool that ignores the orientation tag has measured the unturned pixels.

@@ -1,9 +1,11 @@
 import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
 import { inOrder, range } from '../base/concurrency.js';
 import { TarmimError } from '../base/errors.js';
 import { quantile } from '../base/numbers.js';
 import { Random } from '../base/random.js';
 import { isBilevel } from '../image/levels.js';
+import { estimateLineHeight } from '../image/line-height.js';
 import { toPublishedHeight } from '../image/pillow-resize.js';
 import { boundsOf, cornersOf, type Point } from '../image/polygon.js';
 import { type Box, clipBox, growBox, type Raster, toGrey, wholeOf } from '../image/raster.js';
@@ -12,6 +14,7 @@ import { findBlankWindows } from './blank-paper.js';
 import type { Scan } from './dataset.js';
 import type { Font } from './fonts.js';
 import { cutLine, type LoadedScan, loadScans } from './lines.js';
+import { liftGround, readInkMask } from './masked-pages.js';
 import { renderHandwritten } from './render.js';
 import { PixelStore, type Sheet } from './store.js';
 
@@ -43,6 +46,8 @@ export interface Pack {
   pages: Region[];
   /** Real paper with no writing on it. */
   papers: Region[];
+  /** Pages whose ink is known, each with that ink, and with its ground: the page without the ink. */
+  masked: (Region & { ink: Sheet; ground: Sheet })[];
   manuscripts: string[];
   /** Changes with any image, text or split. */
   fingerprint: string;
@@ -59,7 +64,15 @@ function hashOf({ width, data }: Raster): string {
   return createHash('sha1').update(`${width} `).update(data).digest('hex');
 }
 
+async function packMasked(manuscript: string, image: Raster, mask: Raster, store: PixelStore, pack: Pack): Promise<void> {
+  const scale = Math.min(1, MAX_LINE_HEIGHT / (estimateLineHeight(mask) ?? MAX_LINE_HEIGHT));
+  const [page, ink] = await Promise.all([image, mask].map((part) => resize(part, part.width * scale, part.height * scale)));
+  const [sheet, ground] = [page, liftGround(page, ink)].map((part) => store.add(part));
+  pack.masked.push({ sheet, box: wholeOf(sheet), manuscript, ink: store.add(ink), ground });
+}
+
 async function packScan({ scan, image, lines }: LoadedScan, store: PixelStore, pack: Pack): Promise<void> {
+  if (scan.mask) await packMasked(scan.manuscript, image, await readInkMask(scan.mask, image), store, pack);
   const heights = lines.map(({ polygon }) => boundsOf(polygon ?? cornersOf(wholeOf(image))).height);
   const limit = lines.length
     ? MAX_LINE_HEIGHT / quantile(heights, 0.5)
@@ -110,7 +123,7 @@ export async function packTrainingData(
   const manuscripts = [
     ...new Set(scans.filter((scan) => scan.split === 'train').map((scan) => scan.manuscript)),
   ].sort();
-  const pack: Pack = { path, lines: [], pages: [], papers: [], manuscripts, fingerprint: '' };
+  const pack: Pack = { path, lines: [], pages: [], papers: [], masked: [], manuscripts, fingerprint: '' };
   const fingerprint = createHash('sha256');
   const seen = new Map<string, Scan>();
   const store = new PixelStore(path, 'w+');
@@ -126,6 +139,7 @@ export async function packTrainingData(
       }
       seen.set(hash, scan);
       fingerprint.update(JSON.stringify([hash, scan.manuscript, scan.split, scan.damaged, lines]));
+      if (scan.mask) fingerprint.update(await readFile(scan.mask));
       if (scan.split === 'train') await (asStrips ? packStrips : packScan)(loaded, store, pack);
     }
     for await (const [text, image] of inOrder(range(0, rendering.count), 4, (i) => renderSentence(i, rendering))) {

@@ -1,6 +1,6 @@
 import sharp from 'sharp';
 import type { Random } from '../base/random.js';
-import type { Raster } from '../image/raster.js';
+import { inverted, type Raster } from '../image/raster.js';
 import { fromSharp } from '../image/resize.js';
 import { normalizeText } from '../text/arabic.js';
 import type { Font } from './fonts.js';
@@ -15,7 +15,7 @@ async function renderMarkup(markup: string, font: Font): Promise<Raster> {
   const text = { text: markup, font: `${font.description} ${POINTS}`, fontfile: font.path, dpi: 72 };
   const margin = { top: 4, bottom: 4, left: 6, right: 6, background: 'black' };
   const ink = await fromSharp(sharp({ text }).extend(margin).toColourspace('b-w'));
-  return { ...ink, data: ink.data.map((value) => 255 - value) };
+  return inverted(ink);
 }
 
 /** Only letters, marks and spaces reach Pango, so no text can be taken for markup. */

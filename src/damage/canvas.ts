@@ -1,5 +1,5 @@
 import { clamp } from '../base/numbers.js';
-import type { Random } from '../base/random.js';
+import type { Random, Range } from '../base/random.js';
 import { colourAt, levelsOf } from '../image/levels.js';
 import { type Box, type Colour, clamped, clipBox, copyOf, luma, type Raster, scaled, toGrey } from '../image/raster.js';
 
@@ -9,6 +9,10 @@ export interface Mark {
   y: number;
   size: number;
   strength: number;
+  /** Ranges that a calibrated profile may give: length over width, grey (0) to rust (1), and the edge's width in units. */
+  shape?: Range;
+  colour?: Range;
+  edge?: Range;
 }
 
 export type Painter = (canvas: Canvas, mark: Mark) => void;
@@ -70,6 +74,15 @@ export class Canvas {
   inkAt(i: number): number {
     const { pixels } = this;
     return clamp((this.paperLevel - luma(pixels[3 * i], pixels[3 * i + 1], pixels[3 * i + 2])) / this.contrast);
+  }
+
+  /** `inkAt` for each pixel of `box`. */
+  inkIn({ left, top, width, height }: Box): Float32Array {
+    const ink = new Float32Array(width * height);
+    for (let row = 0, n = 0; row < height; row++) {
+      for (let column = 0; column < width; column++) ink[n++] = this.inkAt((top + row) * this.image.width + left + column);
+    }
+    return ink;
   }
 
   /** The colour of the bare paper in `box`, and the deviation of its grain. */

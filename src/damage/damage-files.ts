@@ -1,4 +1,4 @@
-import { expectRange, TarmimError } from '../base/errors.js';
+import { expectRange } from '../base/errors.js';
 import { stemOf } from '../base/files.js';
 import { Random } from '../base/random.js';
 import { type FileResult, type JobOptions, runFileJob } from '../formats/file-job.js';
@@ -10,16 +10,19 @@ import { estimateLineHeight, looksLikeLine } from '../image/line-height.js';
 import { LINE_HEIGHT, type Raster, toGrey, toRgb } from '../image/raster.js';
 import { resize } from '../image/resize.js';
 import { applyDamage } from './damage.js';
-import { DAMAGE_KINDS, type DamageKind, MAX_SEVERITY } from './profiles.js';
+import { loadProfile } from './profile-file.js';
+import { type DamageKind, type DamageProfile, expectKinds, MAX_SEVERITY } from './profiles.js';
 
 /** Marks on a sliver are sized as for a line this high, or there would be millions of them. */
 const MIN_LINE_HEIGHT = 16;
 
 export interface DamageOptions {
   seed?: number;
-  /** All nine by default. */
+  /** A shipped profile's name, or a file that `calibrate` wrote; `benchmark` by default. */
+  profile?: string;
+  /** All of the profile's by default. */
   kinds?: readonly DamageKind[];
-  /** Scales the number of marks; 1, the default, is the benchmark's. */
+  /** Scales the number of marks; 1, the default, is the profile's own. */
   severity?: number;
 }
 
@@ -30,11 +33,11 @@ export interface DamagedFile {
   lost: Buffer;
 }
 
-function check({ kinds = DAMAGE_KINDS, severity = 1 }: DamageOptions): void {
+async function chooseProfile({ profile: name = 'benchmark', kinds, severity = 1 }: DamageOptions): Promise<DamageProfile> {
   expectRange('severity', severity, 0, MAX_SEVERITY);
-  if (kinds.length === 0 || kinds.some((kind) => !DAMAGE_KINDS.includes(kind))) {
-    throw new TarmimError(`kinds: expected some of ${DAMAGE_KINDS.join(', ')}, got ${kinds.join(', ') || 'none'}`);
-  }
+  const profile = await loadProfile(name);
+  expectKinds(profile, kinds);
+  return profile;
 }
 
 function lineHeightOf(image: Raster): number {
@@ -47,6 +50,7 @@ function lineHeightOf(image: Raster): number {
 async function damageOne(
   file: Uint8Array,
   options: DamageOptions,
+  profile: DamageProfile,
   random: Random,
   other?: Raster,
 ): Promise<Record<keyof DamagedFile, Raster>> {
@@ -56,14 +60,14 @@ async function damageOne(
   const scale = LINE_HEIGHT / lineHeightOf(behind);
   const verso = await resize(behind, behind.width * scale, behind.height * scale);
   const { kinds, severity } = options;
-  const damaged = applyDamage(clean, { kinds, severity, lineHeight: lineHeightOf(clean), verso: () => verso }, random);
+  const damaged = applyDamage(clean, { profile, kinds, severity, lineHeight: lineHeightOf(clean), verso: () => verso }, random);
   return { ...damaged, image: pixels.channels < 3 ? toGrey(damaged.image) : damaged.image };
 }
 
 /** Damages one image file's bytes. What bleeds through is its own writing, mirrored. */
 export async function damage(file: Uint8Array, options: DamageOptions = {}): Promise<DamagedFile> {
-  check(options);
-  const { image, altered, lost } = await damageOne(file, options, new Random(options.seed ?? 0));
+  const profile = await chooseProfile(options);
+  const { image, altered, lost } = await damageOne(file, options, profile, new Random(options.seed ?? 0));
   return { image: await encodePng(image), altered: await encodePng(altered), lost: await encodePng(lost) };
 }
 
@@ -73,7 +77,7 @@ export async function damageFiles(
   out: string,
   options: DamageOptions & JobOptions & { masks?: boolean } = {},
 ): Promise<FileResult[]> {
-  check(options);
+  const profile = await chooseProfile(options);
   const plan = planOutputs(
     await findImages(inputs, out),
     out,
@@ -88,6 +92,7 @@ export async function damageFiles(
       const { image, altered, lost } = await damageOne(
         bytes,
         options,
+        profile,
         new Random(options.seed ?? 0, stemOf(plan[index].path)),
         verso,
       );

@@ -3,6 +3,9 @@ import { insidePadding } from '../image/levels.js';
 import { blankRaster, LINE_HEIGHT, type Raster } from '../image/raster.js';
 import { Canvas, type Painter } from './canvas.js';
 import { bleedThrough } from './kinds/bleed-through.js';
+import { corrosion } from './kinds/corrosion.js';
+import { soiling } from './kinds/soiling.js';
+import { tape } from './kinds/tape.js';
 import { erasure } from './kinds/erasure.js';
 import { fading } from './kinds/fading.js';
 import { feathering } from './kinds/feathering.js';
@@ -17,11 +20,14 @@ import { DAMAGE_KINDS, type DamageKind, type DamageProfile, PROFILES } from './p
 const PAINTERS: Record<DamageKind, Painter> = {
   fading,
   feathering,
+  corrosion,
   erasure,
   'bleed-through': bleedThrough,
   'water-stain': waterStain,
+  soiling,
   foxing,
   'ink-blot': inkBlot,
+  tape,
   'worm-holes': wormHoles,
   tear,
 };
@@ -38,6 +44,8 @@ export interface DamageSettings {
   lineHeight?: number;
   /** Gives a line at the working height, to bleed through. */
   verso: () => Raster;
+  /** Changes the image in place before any mark is made; what it changes counts as altered. */
+  before?: (image: Raster) => void;
 }
 
 /** Both masks have one channel, 255 where they hold. */
@@ -57,7 +65,7 @@ function paint(
   const line = LINE_HEIGHT * unit;
   const expected = (severity * random.uniform(...profile.density) * width * height) / line ** 2;
   const weights = Object.fromEntries(
-    DAMAGE_KINDS.filter((kind) => kinds.includes(kind)).map((kind) => [kind, profile.kinds[kind].weight]),
+    DAMAGE_KINDS.filter((kind) => kinds.includes(kind)).map((kind) => [kind, profile.kinds[kind]?.weight ?? 0]),
   );
   const picked = Array.from({ length: Math.max(1, Math.floor(expected + random.next())) }, () =>
     random.weighted(weights),
@@ -65,14 +73,16 @@ function paint(
   // Marks keep to the writing, which seldom reaches a line's top or foot.
   const margin = Math.min(line, height) / 4;
   for (const [kind, painter] of Object.entries(PAINTERS) as [DamageKind, Painter][]) {
-    const { size, strength, throughout = 0 } = profile.kinds[kind];
+    const ranges = profile.kinds[kind];
+    if (!ranges) continue;
+    const { size, strength, throughout = 0, shape, colour, edge } = ranges;
     if (kind in weights && throughout && random.chance(throughout)) {
       const everywhere = { x: width / 2, y: height / 2, size: 2 * Math.max(width, height) };
-      painter(canvas, { ...everywhere, strength: 0.7 * random.logUniform(...strength) });
+      painter(canvas, { ...everywhere, colour, strength: 0.7 * random.logUniform(...strength) });
     }
     for (const _ of picked.filter((name) => name === kind)) {
       const [x, y] = [random.uniform(0, width), random.uniform(margin, height - margin)];
-      painter(canvas, { x, y, size: unit * random.logUniform(...size), strength: random.uniform(...strength) });
+      painter(canvas, { x, y, shape, colour, edge, size: unit * random.logUniform(...size), strength: random.uniform(...strength) });
     }
   }
 }
@@ -80,6 +90,7 @@ function paint(
 /** Damages a copy of an RGB image. The padding around a polygon crop is not paper, and is left alone. */
 export function applyDamage(clean: Raster, settings: DamageSettings, random: Random): Damaged {
   const canvas = new Canvas(clean, (settings.lineHeight ?? clean.height) / LINE_HEIGHT, settings.verso, random);
+  settings.before?.(canvas.image);
   if (settings.severity !== 0) paint(canvas, settings);
 
   const inside = insidePadding(clean)?.data;

@@ -1,3 +1,4 @@
+import { TarmimError } from '../base/errors.js';
 import type { Range } from '../base/random.js';
 
 export const DAMAGE_KINDS = [
@@ -10,12 +11,15 @@ export const DAMAGE_KINDS = [
   'fading',
   'water-stain',
   'foxing',
+  'corrosion',
+  'tape',
+  'soiling',
 ] as const;
 export type DamageKind = (typeof DAMAGE_KINDS)[number];
 
 export const MAX_SEVERITY = 10;
 
-interface KindProfile {
+export interface KindProfile {
   /** How often this kind is picked, against the others. */
   weight: number;
   /** A radius, in 64ths of a line's height. */
@@ -23,12 +27,16 @@ interface KindProfile {
   strength: Range;
   /** The chance that it also covers the whole image. */
   throughout?: number;
+  /** For stains and blots: length over width, colour from grey (0) to rust (1), and the edge's width in 64ths. */
+  shape?: Range;
+  colour?: Range;
+  edge?: Range;
 }
 
 export interface DamageProfile {
   /** Marks in a square of a line's height. */
   density: Range;
-  kinds: Record<DamageKind, KindProfile>;
+  kinds: Partial<Record<DamageKind, KindProfile>>;
 }
 
 /** Frozen: every synthetic figure rests on it, and a test holds its bytes. */
@@ -51,17 +59,30 @@ const benchmark: DamageProfile = {
 const varied: DamageProfile = {
   density: [0.3, 1.2],
   kinds: {
-    erasure: { weight: 1, size: [10, 32], strength: [0.45, 1.2] },
+    erasure: { weight: 1, size: [10, 38], strength: [0.45, 1.4] },
     tear: { weight: 1.1, size: [9, 38], strength: [1, 1] },
     'worm-holes': { weight: 1.3, size: [1.5, 7], strength: [1, 1] },
     'bleed-through': { weight: 1, size: [24, 70], strength: [0.15, 0.7], throughout: 0.14 },
     'ink-blot': { weight: 1.2, size: [6, 24], strength: [0.5, 1.35] },
     feathering: { weight: 1, size: [16, 48], strength: [0.35, 1] },
-    fading: { weight: 1.2, size: [16, 56], strength: [0.3, 0.85] },
+    fading: { weight: 1.2, size: [16, 56], strength: [0.3, 0.85], throughout: 0.04 },
     'water-stain': { weight: 0.8, size: [18, 64], strength: [0.07, 0.45] },
     foxing: { weight: 0.6, size: [4, 12], strength: [0.12, 0.55] },
+    corrosion: { weight: 0.3, size: [20, 60], strength: [0.2, 0.7], throughout: 0.03 },
+    tape: { weight: 0.25, size: [10, 40], strength: [0.2, 0.7] },
+    soiling: { weight: 0.5, size: [20, 80], strength: [0.15, 0.55], throughout: 0.07 },
   },
 };
 
 export const PROFILES = { benchmark, varied };
 export type ProfileName = keyof typeof PROFILES;
+
+export function profileOf(profile: ProfileName | DamageProfile): DamageProfile {
+  return typeof profile === 'string' ? PROFILES[profile] : profile;
+}
+
+export function expectKinds(profile: DamageProfile, kinds?: readonly DamageKind[]): void {
+  const known = DAMAGE_KINDS.filter((kind) => profile.kinds[kind]?.weight);
+  if (!kinds || (kinds.length > 0 && kinds.every((kind) => known.includes(kind)))) return;
+  throw new TarmimError(`kinds: expected some of ${known.join(', ')}, which this profile has, got ${kinds.join(', ') || 'none'}`);
+}

@@ -1,26 +1,7 @@
 import { boxBlur } from '../image/blur.js';
 import { insidePadding, paperColour } from '../image/levels.js';
+import { close } from '../image/morphology.js';
 import { clamped, copyOf, type Raster } from '../image/raster.js';
-
-/** Takes the greatest (sign 1) or least (sign −1) value within `radius` along each row, and writes the rows as columns. */
-function extremeAndTranspose(values: Float32Array, width: number, radius: number, sign: number): Float32Array {
-  const height = values.length / width;
-  const result = new Float32Array(values.length);
-  for (let y = 0; y < height; y++) {
-    for (let x = 0; x < width; x++) {
-      let best = Number.NEGATIVE_INFINITY;
-      for (
-        let at = y * width + Math.max(0, x - radius), end = y * width + Math.min(width - 1, x + radius);
-        at <= end;
-        at++
-      ) {
-        if (sign * values[at] > best) best = sign * values[at];
-      }
-      result[x * height + y] = sign * best;
-    }
-  }
-  return result;
-}
 
 /**
  * The classical baseline. The background is what a morphological closing leaves of the line; each channel is divided
@@ -39,8 +20,7 @@ export function flattenBackground(line: Raster): Raster {
     );
     // Grain would lift the closing above the paper.
     boxBlur(background, width, 1);
-    for (const sign of [1, -1])
-      background = extremeAndTranspose(extremeAndTranspose(background, width, radius, sign), height, radius, sign);
+    background = close(background, width, radius);
     boxBlur(background, width, radius / 2);
     for (let i = 0; i < background.length; i++)
       if (inside?.[i] !== 0) pixels[3 * i + c] *= paper[c] / Math.max(1, background[i]);

@@ -38,3 +38,20 @@ export function boxBlur(values: Float32Array, width: number, radius: number): Fl
 export function softBlur(values: Float32Array, width: number, radius: number): Float32Array {
   return boxBlur(boxBlur(values, width, radius), width, radius);
 }
+
+/** The mean of `values` around each pixel, weighted by `weights`; `fallback` where there is no weight. */
+export function weightedBlur(
+  values: ArrayLike<number>,
+  weights: Float32Array,
+  width: number,
+  radius: number,
+  fallback: number,
+): Float32Array {
+  const totals = new Float32Array(weights.length);
+  for (let i = 0; i < totals.length; i++) totals[i] = values[i] * weights[i];
+  boxBlur(totals, width, radius);
+  const shares = boxBlur(weights.slice(), width, radius);
+  for (let i = 0; i < totals.length; i++) totals[i] = (totals[i] + 1e-3 * fallback) / (shares[i] + 1e-3);
+  return totals;
+}
+

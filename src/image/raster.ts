@@ -45,6 +45,10 @@ export function scaled([red, green, blue]: Colour, factor: number): Colour {
   return [red * factor, green * factor, blue * factor];
 }
 
+export function inverted(image: Raster): Raster {
+  return { ...image, data: image.data.map((level) => 255 - level) };
+}
+
 export function toGrey(image: Raster): Raster {
   if (image.channels === 1) return image;
   const grey = blankRaster(image.width, image.height, 1);
@@ -137,3 +141,10 @@ export function reflect(index: number, length: number): number {
   const folded = (index < 0 ? -index - 1 : index) % (2 * length);
   return folded < length ? folded : 2 * length - 1 - folded;
 }
+
+export function channelOf({ width, height, channels, data }: Raster, channel: number): Raster {
+  const plane = blankRaster(width, height, 1);
+  for (let i = 0; i < plane.data.length; i++) plane.data[i] = data[channels * i + channel];
+  return plane;
+}
+

@@ -4,13 +4,14 @@ import { compact, compactReach } from './compact.js';
 import { convReader } from './conv-reader.js';
 import { crnn } from './crnn.js';
 import type { Network } from './layers.js';
+import { reading } from './reading.js';
 import { ACTIVATIONS, unet, unetReach } from './unet.js';
 
 const counts = z.array(z.int().min(0).max(16));
 
 const compactSchema = z
   .strictObject({
-    kind: z.literal('compact'),
+    kind: z.enum(['compact', 'reading']),
     widths: z.array(z.int().min(1).max(1024)).min(2).max(6),
     down: counts,
     up: counts,
@@ -46,9 +47,9 @@ export function readerNetwork({ kind, alphabet }: ReaderArchitecture): ReturnTyp
   return (kind === 'crnn' ? crnn : convReader)([...alphabet].length + 1);
 }
 
-/** Only the compact network has a gate and the two masks. */
+/** Only the compact network has a gate and `altered`, only the reading one has `ink` and `red`, and both have `lost`. */
 export interface RestorerNetwork extends Pick<Network, 'parameters'> {
-  forward<T>(ops: Ops<T>, image: T): { restored: T; gate?: T; altered?: T; lost?: T };
+  forward<T>(ops: Ops<T>, image: T): { restored: T } & Partial<Record<'gate' | 'altered' | 'lost' | 'ink' | 'red', T>>;
   /** The input's height and width must be multiples of this. */
   multiple: number;
   /** How far, in pixels, an input pixel can affect the output. */
@@ -56,9 +57,10 @@ export interface RestorerNetwork extends Pick<Network, 'parameters'> {
 }
 
 export function restorerNetwork(architecture: RestorerArchitecture): RestorerNetwork {
-  return architecture.kind === 'compact'
-    ? { ...compact(architecture), multiple: 2 ** architecture.widths.length, reach: compactReach(architecture) }
-    : { ...unet(architecture), multiple: 2 ** architecture.depth, reach: unetReach(architecture) };
+  if (architecture.kind === 'unet')
+    return { ...unet(architecture), multiple: 2 ** architecture.depth, reach: unetReach(architecture) };
+  const network = (architecture.kind === 'compact' ? compact : reading)(architecture);
+  return { ...network, multiple: 2 ** architecture.widths.length, reach: compactReach(architecture) };
 }
 
 export function networkOf(architecture: Architecture): Network {

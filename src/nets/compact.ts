@@ -29,15 +29,11 @@ const LEAK = 0.1;
 type Block = [Conv, Conv];
 
 /**
- * The shipped restorer: a residual U-Net that starts at half resolution. It has no norm, so no pixel depends on
- * anything beyond its receptive field, in training or after. Its input is the image divided by the colour of its
- * paper, so that clean paper is 1, and so is its output:
- *
- *   restored = input + gate × (gain × (input − 1) + offset)
- *
- * The gain lets a stain or a faded stroke keep the input's own detail; a gain of −1 replaces it with paper.
+ * A residual U-Net that starts at half resolution, and gives six maps at full resolution. It has no norm, so no pixel
+ * depends on anything beyond its receptive field, in training or after. Its input is the image divided by the colour of
+ * its paper, so that clean paper is 1; `centred` is that with paper at 0.
  */
-export function compact({ widths, down, up }: CompactShape): Network<CompactOutput> {
+export function compactBody({ widths, down, up }: CompactShape): Network<'centred' | 'maps'> {
   const layers = new Layers();
   const blocks = (name: string, level: number, width: number, count: number): Block[] =>
     Array.from({ length: count }, (_, i) => [
@@ -58,7 +54,7 @@ export function compact({ widths, down, up }: CompactShape): Network<CompactOutp
   }));
   const head = layers.conv('head', widths[0], 6 * 4, { gain: 0 });
 
-  function forward<T>(ops: Ops<T>, image: T): Record<CompactOutput, T> {
+  function forward<T>(ops: Ops<T>, image: T): Record<'centred' | 'maps', T> {
     const through = (input: T, stack: Block[]): T =>
       stack.reduce((x, [a, b]) => ops.add(x, ops.conv(ops.leakyRelu(ops.conv(x, a), LEAK), b)), input);
 
@@ -73,7 +69,22 @@ export function compact({ widths, down, up }: CompactShape): Network<CompactOutp
       x = ops.add(skips[level], ops.upsample(ops.conv(x, decoder[level].enter)));
       x = through(x, decoder[level].blocks);
     }
-    const maps = ops.float32(ops.pixelShuffle(ops.conv(x, head)));
+    return { centred, maps: ops.float32(ops.pixelShuffle(ops.conv(x, head))) };
+  }
+  return { parameters: layers.parameters, forward };
+}
+
+/**
+ * The shipped restorer. Its output is on its input's scale:
+ *
+ *   restored = input + gate × (gain × (input − 1) + offset)
+ *
+ * The gain lets a stain or a faded stroke keep the input's own detail; a gain of −1 replaces it with paper.
+ */
+export function compact(shape: CompactShape): Network<CompactOutput> {
+  const body = compactBody(shape);
+  function forward<T>(ops: Ops<T>, image: T): Record<CompactOutput, T> {
+    const { centred, maps } = body.forward(ops, image);
     const altered = ops.affine(ops.channels(maps, 4, 1), 4, 0);
     const lost = ops.affine(ops.channels(maps, 5, 1), 4, 0);
     // Shut below a probability of 0.2, wide open above 0.6.
@@ -81,5 +92,5 @@ export function compact({ widths, down, up }: CompactShape): Network<CompactOutp
     const correction = ops.add(ops.mul(centred, ops.channels(maps, 3, 1)), ops.channels(maps, 0, 3));
     return { restored: ops.add(image, ops.mul(correction, ops.affine(gate, 1 / SPREAD, 0))), gate, altered, lost };
   }
-  return { parameters: layers.parameters, forward };
+  return { parameters: body.parameters, forward };
 }

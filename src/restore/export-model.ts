@@ -8,12 +8,14 @@ import { isReader, networkOf } from '../nets/architecture.js';
 import { type Model, saveModel } from '../nets/model-file.js';
 import { openModel } from './open-model.js';
 
+const OUTPUTS = {
+  unet: ['restored'],
+  compact: ['restored', 'gate', 'altered', 'lost'],
+  reading: ['restored', 'ink', 'red', 'lost'],
+};
+
 function onnxOf({ card: { architecture }, weights }: Model): Uint8Array {
-  const outputs = isReader(architecture)
-    ? ['scores']
-    : architecture.kind === 'unet'
-      ? ['restored']
-      : ['restored', 'gate', 'altered', 'lost'];
+  const outputs = isReader(architecture) ? ['scores'] : OUTPUTS[architecture.kind];
   return toOnnx(networkOf(architecture).forward, weights, outputs);
 }
 

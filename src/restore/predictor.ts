@@ -4,6 +4,7 @@ import { paperUnit } from '../image/levels.js';
 import { STRIP_WIDTH } from '../image/pillow-resize.js';
 import { type Box, blankRaster, clamped, crop, type Raster, toPlanes, WHITE } from '../image/raster.js';
 import { type RestorerArchitecture, restorerNetwork } from '../nets/architecture.js';
+import { READING_PAPER } from '../nets/reading.js';
 
 export type RestorerOutput = 'restored' | 'lost';
 
@@ -21,6 +22,7 @@ const TILE = { width: 1536, height: 512 };
 export class Predictor {
   /** The published generator sees a line on a black strip, and has no gate. */
   readonly published: boolean;
+  readonly reading: boolean;
   private readonly multiple: number;
   private readonly halo: number;
 
@@ -31,6 +33,7 @@ export class Predictor {
   ) {
     const { multiple, reach } = restorerNetwork(architecture);
     this.published = architecture.kind === 'unet';
+    this.reading = architecture.kind === 'reading';
     this.multiple = multiple;
     this.halo = roundUp(reach, multiple);
   }
@@ -78,7 +81,7 @@ export class Predictor {
           height: Math.min(paddedHeight, top + down + halo) - y,
         };
         const { restored, lost } = await this.runner.run(toPlanes(source, window, unit));
-        copyPlanes(restored.data, window, core, prediction.restored, unit);
+        copyPlanes(restored.data, window, core, prediction.restored, this.reading ? READING_PAPER : unit);
         // A logit above 0 is a probability above one half.
         if (lost)
           copyPlanes(

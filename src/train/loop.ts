@@ -8,6 +8,7 @@ import { downloadWeights, TorchOps, uploadWeights } from '../engine/torch/ops.js
 import { scope } from '../engine/torch/tensor.js';
 import { networkOf } from '../nets/architecture.js';
 import { type Model, saveModel } from '../nets/model-file.js';
+import { WeightAverage } from './average.js';
 import { Optimizer, rateShare } from './optimizer.js';
 import type { Planned } from './recipe.js';
 import type { History, RunFolder } from './run-folder.js';
@@ -56,6 +57,9 @@ export async function runLoop<Batch>({
   const tensors = uploadWeights(weights, device.name);
   const optimizer = new Optimizer(parameters, tensors, recipe.optimizer, device, saved?.tensors);
   const training = new TorchOps(tensors, { training: true, bfloat16: device.bfloat16 });
+  const span = recipe.optimizer.average;
+  const average = span ? new WeightAverage(tensors, span, device.name, saved?.tensors ?? weights) : undefined;
+  const kept = average?.tensors ?? tensors;
 
   const first = history.losses.length;
   const began = performance.now();
@@ -72,14 +76,15 @@ export async function runLoop<Batch>({
         return Number.isFinite(total.item()) && optimizer.step(total, step, stepRate) ? total.item() : Number.NaN;
       });
       if (Number.isNaN(loss)) throw diverged(step, run);
+      average?.update(step);
       history.losses.push(loss);
       history.waitingSeconds += (received - lastStep) / 1000;
       history.seconds += (performance.now() - lastStep) / 1000;
 
       const validating = step % recipe.validateEvery === 0 || step === recipe.steps;
-      const validation = validating ? await task.validate(new TorchOps(tensors)) : undefined;
+      const validation = validating ? await task.validate(new TorchOps(kept)) : undefined;
       if (validation || performance.now() - lastSave > CHECKPOINT_EVERY_MS) {
-        const model = { card: { ...start.card, steps: start.card.steps + step }, weights: training.download() };
+        const model = { card: { ...start.card, steps: start.card.steps + step }, weights: downloadWeights(kept) };
         const finite = [...model.weights.values()].every(({ data }) => data.every(Number.isFinite));
         if (!finite || Number.isNaN(validation?.score)) throw diverged(step, run);
         if (validation) {
@@ -89,7 +94,8 @@ export async function runLoop<Batch>({
           history.validations.push({ step, score, figures });
         }
         if (step === recipe.steps) await saveModel(run.path('last'), model);
-        await run.saveCheckpoint(model, downloadWeights(optimizer.state), history, recipe.steps);
+        const state = downloadWeights(new Map([...optimizer.state, ...(average?.state ?? [])]));
+        await run.saveCheckpoint({ ...model, weights: training.download() }, state, history, recipe.steps);
         lastSave = performance.now();
       }
       lastStep = performance.now();
@@ -105,6 +111,7 @@ export async function runLoop<Batch>({
     return history;
   } finally {
     optimizer.free();
+    average?.free();
     training.free();
   }
 }

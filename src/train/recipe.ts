@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { z } from 'zod';
 import { naming, TarmimError } from '../base/errors.js';
 import { packagePath, readText, stemOf } from '../base/files.js';
+import { profileSchema } from '../damage/profile-file.js';
 import { DAMAGE_KINDS, PROFILES, type ProfileName } from '../damage/profiles.js';
 import { readerSchema, restorerSchema } from '../nets/architecture.js';
 
@@ -28,6 +29,8 @@ const common = {
     muon: z.boolean().optional(),
     /** The longest gradient; with none, gradients are not clipped. */
     clip: z.number().positive().optional(),
+    /** Validates and saves a running mean of the weights over about this many steps. */
+    average: count.optional(),
   }),
 };
 
@@ -49,6 +52,10 @@ const mixedSampling = z.strictObject({
   windows: count,
   lines: count,
   undamagedShare: share,
+  /** The share of damaged samples that get real stains and bleed-through, lifted from pages with ink masks. */
+  groundShare: share.optional(),
+  /** The share of batches that go through JPEG. */
+  rescanShare: share.optional(),
 });
 
 /** The published way: every line as it is, `variants` times an epoch, on the black strip. */
@@ -63,7 +70,7 @@ const restorerRecipe = z
     steps: count.optional(),
     sampling: z.discriminatedUnion('kind', [mixedSampling, stripSampling]),
     damage: z.strictObject({
-      profile: z.enum(Object.keys(PROFILES) as ProfileName[]),
+      profile: z.union([z.enum(Object.keys(PROFILES) as ProfileName[]), profileSchema]),
       kinds: z.array(z.enum(DAMAGE_KINDS)).min(1).optional(),
     }),
     loss: z.strictObject({
@@ -76,6 +83,8 @@ const restorerRecipe = z
       invented: weight.default(0),
       altered: weight.default(0),
       lost: weight.default(0),
+      /** The reading look's cross-entropy of ink and of its colour. */
+      ink: weight.optional(),
       perceptual: z.strictObject({ weight, model: z.string(), stages: z.int().min(1).max(4) }).optional(),
       /** With `guard`, the critic's input is jittered, and it gives no reward for guessing. */
       critic: z.strictObject({ weight, model: z.string(), guard: z.boolean() }).optional(),
@@ -86,6 +95,9 @@ const restorerRecipe = z
   .refine((recipe) => recipe.steps || recipe.sampling.kind === 'strips', {
     path: ['steps'],
     message: 'expected a number of steps',
+  })
+  .refine(({ architecture, sampling, loss }) => architecture.kind !== 'reading' || (sampling.kind === 'mixed' && loss.ink), {
+    message: 'the reading look needs mixed sampling and a weight for loss.ink',
   });
 
 const recipeSchema = z.discriminatedUnion('task', [readerRecipe, restorerRecipe]);

@@ -1,13 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import { TarmimError } from '../base/errors.js';
-import { networkOf } from '../nets/architecture.js';
+import { type Architecture, networkOf } from '../nets/architecture.js';
 import { initialWeights } from '../nets/layers.js';
 import { FORMAT_VERSION, type Model, manuscriptsSeenBy } from '../nets/model-file.js';
 import type { Critic } from './critic.js';
 import type { Planned } from './recipe.js';
 
 export function expectSameArchitecture(parent: Model, recipe: Pick<Planned, 'architecture'>): void {
-  if (isDeepStrictEqual(parent.card.architecture, recipe.architecture)) return;
+  // The two looks share one body, so either may start the other.
+  const bodyOf = (architecture: Architecture): Architecture =>
+    architecture.kind === 'reading' ? { ...architecture, kind: 'compact' } : architecture;
+  if (isDeepStrictEqual(bodyOf(parent.card.architecture), bodyOf(recipe.architecture))) return;
   const [expected, got] = [recipe, parent.card].map(({ architecture }) => JSON.stringify(architecture));
   throw new TarmimError(`init: expected the recipe's architecture ${expected}, got ${got}`);
 }

@@ -7,6 +7,8 @@ import { openDataset, type Scan } from '../corpus/dataset.js';
 import { refuseLeakage } from '../corpus/leakage.js';
 import { type Pack, packTrainingData } from '../corpus/pack.js';
 import { libtorch } from '../engine/torch/binding.js';
+import { loadProfile } from '../damage/profile-file.js';
+import { expectKinds, profileOf } from '../damage/profiles.js';
 import { type Device, openDevice } from '../engine/torch/device.js';
 import { digestOf, type Model } from '../nets/model-file.js';
 import { RESNET_50 } from '../nets/resnet.js';
@@ -30,6 +32,8 @@ import { describeSplits, renderingFor, validationLines } from './training-data.j
 export interface TrainOptions extends RunInputs {
   /** A shipped recipe's name or a JSON file; `compact` by default. */
   recipe?: string;
+  /** A damage profile's name, or a file that `calibrate` wrote, in place of the recipe's. */
+  profile?: string;
   steps?: number;
   seed?: number;
   /** Goes on with the run in the folder. Options that are left out are taken from it. */
@@ -51,10 +55,13 @@ export interface TrainResult {
 
 async function chooseRecipe(options: TrainOptions, earlier?: RunRecord): Promise<Recipe> {
   const base = earlier && !options.recipe ? earlier.recipe : await loadRecipe(options.recipe ?? 'compact');
-  const recipe = parseRecipe({ ...base, steps: options.steps ?? base.steps, seed: options.seed ?? base.seed });
+  if (options.profile && base.task === 'read') throw new TarmimError('profile: a reader trains without damage');
+  const damage = options.profile && base.task === 'restore' && { damage: { ...base.damage, profile: await loadProfile(options.profile) } };
+  const recipe = parseRecipe({ ...base, ...damage, steps: options.steps ?? base.steps, seed: options.seed ?? base.seed });
   if (options.critic && !(recipe.task === 'restore' && recipe.loss.critic)) {
     throw new TarmimError('critic: this recipe trains without one; compact and recaware use a critic');
   }
+  if (recipe.task === 'restore') expectKinds(profileOf(recipe.damage.profile), recipe.damage.kinds);
   const before = JSON.parse(JSON.stringify(earlier?.recipe ?? recipe));
   const after = JSON.parse(JSON.stringify(recipe));
   const changed = Object.keys({ ...before, ...after }).filter((key) => !isDeepStrictEqual(before[key], after[key]));

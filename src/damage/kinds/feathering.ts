@@ -6,15 +6,10 @@ import { blob } from '../shapes.js';
 
 /** Damp draws the ink out of its strokes along the paper's fibres. */
 export const feathering: Painter = (canvas, { x, y, size, strength }) => {
-  const { random, unit, image } = canvas;
+  const { random, unit } = canvas;
   const patch = blob(canvas, x, y, size * random.uniform(1, 1.8), size, { roughness: 0.15 });
-  const { left, top, width, height } = patch.box;
-  const spread = new Float32Array(width * height);
-  for (let row = 0, n = 0; row < height; row++) {
-    for (let column = 0; column < width; column++)
-      spread[n++] = canvas.inkAt((top + row) * image.width + left + column);
-  }
-  softBlur(spread, width, unit * random.uniform(1, 2.6));
+  const { left, top, width } = patch.box;
+  const spread = softBlur(canvas.inkIn(patch.box), width, unit * random.uniform(1, 2.6));
   const fibres = new Noise(random, unit * random.uniform(2.5, 5), random.uniform(1, 2.5));
   const dye = canvas.inkDye(random.next());
   const fraying = random.uniform(0.1, 0.35);

@@ -5,10 +5,10 @@ import type { Painter } from '../canvas.js';
 import { blob, coverage } from '../shapes.js';
 
 /** A drop of the line's own ink, with a halo. Below a strength of 1 it is thin, and the strokes show through it. */
-export const inkBlot: Painter = (canvas, { x, y, size, strength }) => {
+export const inkBlot: Painter = (canvas, { x, y, size, strength, shape = [0.9, 1.5] }) => {
   const { random, unit } = canvas;
   const halo = unit * random.uniform(1, 5);
-  const drop = blob(canvas, x, y, size * random.uniform(0.9, 1.5), size, {
+  const drop = blob(canvas, x, y, size * random.uniform(...shape), size, {
     roughness: random.uniform(0.08, 0.25),
     fringe: halo,
   });

@@ -2,11 +2,12 @@ import { clamp } from '../../base/numbers.js';
 import type { Random } from '../../base/random.js';
 import { chooseInk, layOnPaper, makePaper } from '../../corpus/lay-on-paper.js';
 import type { Pack, PackedLine, Region } from '../../corpus/pack.js';
-import type { PixelStore } from '../../corpus/store.js';
+import { isPlainWriting, liftInk } from '../../corpus/lift-ink.js';
+import type { PixelStore, Sheet } from '../../corpus/store.js';
 import { boxBlur } from '../../image/blur.js';
 import { insidePadding } from '../../image/levels.js';
 import { paintOutside, polygonMask } from '../../image/polygon.js';
-import { type Box, blankRaster, clipBox, LINE_HEIGHT, paste, type Raster, toGrey, toRgb } from '../../image/raster.js';
+import { type Box, blankRaster, clipBox, inverted, LINE_HEIGHT, paste, type Raster, toGrey, toRgb } from '../../image/raster.js';
 import { type Warp, warp, warpOf } from '../../image/warp.js';
 import { Balanced } from './choosing.js';
 import { handWarp } from './handwarp.js';
@@ -16,7 +17,13 @@ import { recolour } from './recolour.js';
 export interface CleanSample {
   image: Raster;
   lineHeight: number;
+  /** 255 on its strokes, where they are known exactly. */
+  ink?: Raster;
+  /** 0 on the padding of a polygon crop. */
+  inside?: Raster;
 }
+
+const MAX_TRIES = 6;
 
 /** Draws the clean targets of a restorer from the `train` split. */
 export class CleanSamples {
@@ -24,6 +31,7 @@ export class CleanSamples {
   readonly typeset: Balanced<PackedLine>;
   private readonly pages: Balanced<Region>;
   private readonly papers: Balanced<Region>;
+  private readonly masked: Balanced<Pack['masked'][number]>;
 
   constructor(
     pack: Pack,
@@ -34,6 +42,7 @@ export class CleanSamples {
     this.typeset = new Balanced(sound.filter((line) => line.source !== 'written'));
     this.pages = new Balanced(pack.pages);
     this.papers = new Balanced(pack.papers);
+    this.masked = new Balanced(pack.masked);
   }
 
   /** A window of writing, of a page with whatever is on it, or of blank paper. */
@@ -47,9 +56,9 @@ export class CleanSamples {
     // Mostly near the working scale, but often enough far from it that a thick stroke is not taken for a blot.
     const zoom = random.chance(0.6) ? random.logUniform(0.85, 1.25) : random.logUniform(0.65, 2.3);
     const lineHeight = LINE_HEIGHT * clamp(zoom * random.logUniform(0.85, 1.15), 0.8, 1.8);
-    if (source === 'blank') return finish(this.paper(width, height, random), LINE_HEIGHT, random);
+    if (source === 'blank') return this.blank(width, height, random);
     if (source === 'page') return finish(this.pageWindow(width, height, zoom, random), lineHeight, random);
-    if (source === 'typeset') return finish(this.typesetWindow(width, height, zoom, random), lineHeight, random);
+    if (source === 'typeset') return this.onPaper(this.typesetWindow(width, height, zoom, random), lineHeight, random);
 
     const line = this.written.draw(random);
     const { box } = line;
@@ -96,7 +105,48 @@ export class CleanSamples {
     }
     const looseness = line.source === 'rendered' ? random.uniform(0.3, 1.1) : random.uniform(0, 0.3);
     const writing = warp(this.store.read(line.sheet, line.box), place(line.box.left, line.box.top, looseness), 255);
-    return finish(this.inked(writing, random), LINE_HEIGHT, random);
+    return this.onPaper(writing, LINE_HEIGHT, random);
+  }
+
+  /** A window whose ink can be told exactly: of a masked page, or of plain writing, as it is or laid on other paper. */
+  knownWindow(width: number, height: number, random: Random): CleanSample {
+    if (random.chance(this.masked.share(0.16))) {
+      const { sheet, ink } = this.masked.draw(random);
+      const [image, strokes] = this.anyWindow([sheet, ink], width, height, random);
+      return { ...finish(image, LINE_HEIGHT, random), ink: strokes };
+    }
+    for (let tries = 0; tries < MAX_TRIES; tries++) {
+      const sample = this.window(width, height, random);
+      if (sample.ink) return sample;
+      if (!isPlainWriting(sample.image)) continue;
+      if (sample.inside || random.chance(0.6)) return sample;
+      return this.onPaper(inverted(liftInk(sample.image)), sample.lineHeight, random);
+    }
+    return this.blank(width, height, random);
+  }
+
+  private blank(width: number, height: number, random: Random): CleanSample {
+    return { ...finish(this.paper(width, height, random), LINE_HEIGHT, random), ink: blankRaster(width, height, 1) };
+  }
+
+  /** Real stains and bleed-through with no writing, if the data has pages with ink masks. */
+  ground(width: number, height: number, random: Random): Raster | undefined {
+    if (!this.masked.share(1)) return undefined;
+    return this.anyWindow([this.masked.draw(random).ground], width, height, random)[0];
+  }
+
+  /** The same window of each of several sheets of one size. */
+  private anyWindow(sheets: Sheet[], width: number, height: number, random: Random): Raster[] {
+    const step = random.logUniform(0.7, 1.7);
+    const size = { width: width * step, height: height * step };
+    const [left, top] = [sheets[0].width - size.width, sheets[0].height - size.height].map((slack) => slack * random.next());
+    const box = clipBox({ left, top, ...size }, sheets[0]);
+    const mapping = turned(width, height, box.width / 2, box.height / 2, step, random.uniform(-0.05, 0.05));
+    return sheets.map((sheet) => warp(this.store.read(sheet, box), mapping));
+  }
+
+  private onPaper(writing: Raster, lineHeight: number, random: Random): CleanSample {
+    return { ...finish(this.inked(writing, random), lineHeight, random), ink: inverted(writing) };
   }
 
   /** Writing to bleed through, at the working height. */
@@ -139,8 +189,10 @@ export class CleanSamples {
       ? mayMask && random.chance(0.55) && polygonMask(line.polygon, box)
       : insidePadding(source);
     const sample = finish(warp(source, mapping), lineHeight, random);
-    if (inside) paintOutside(sample.image, warp(inside, mapping, 0), random.chance(0.7) ? 255 : 0);
-    return sample;
+    if (!inside) return sample;
+    const kept = warp(inside, mapping, 0);
+    paintOutside(sample.image, kept, random.chance(0.7) ? 255 : 0);
+    return { ...sample, inside: kept };
   }
 
   private pageWindow(width: number, height: number, zoom: number, random: Random): Raster {
@@ -171,7 +223,7 @@ export class CleanSamples {
       const line = warp(this.store.read(sheet, box), handWarp(part, width, pitch, random.next(), random), 255);
       paste(writing, line, 0, Math.round(height / 2 + (row - rows / 2) * pitch));
     }
-    return this.inked(writing, random);
+    return writing;
   }
 
   private inked(writing: Raster, random: Random): Raster {

@@ -2,15 +2,14 @@ import { clamp, roundUp } from '../../base/numbers.js';
 import { Random } from '../../base/random.js';
 import type { Pack } from '../../corpus/pack.js';
 import type { PixelStore } from '../../corpus/store.js';
-import { applyDamage } from '../../damage/damage.js';
-import { PROFILES } from '../../damage/profiles.js';
-import { paperUnit } from '../../image/levels.js';
-import { LINE_HEIGHT, scaled } from '../../image/raster.js';
+import { LINE_HEIGHT } from '../../image/raster.js';
 import { restorerNetwork } from '../../nets/architecture.js';
 import type { MixedSampling, RestorerRecipe } from '../recipe.js';
 import { linesOfLikeWidth, workingWidth } from './choosing.js';
-import { type CleanSample, CleanSamples } from './clean-samples.js';
-import { collate, type Pair, type PairBatch } from './pairs.js';
+import { CleanSamples } from './clean-samples.js';
+import { pairMaker } from './look-pairs.js';
+import { rescan } from './wear.js';
+import { collate, type PairBatch } from './pairs.js';
 
 /** Height and width. The taller windows teach the network pages, where a line has no border above and below. */
 const WINDOW_SHAPES = [
@@ -29,29 +28,24 @@ export function mixedBatches(
   store: PixelStore,
   recipe: RestorerRecipe,
   sampling: MixedSampling,
-): (step: number) => PairBatch[] {
+): (step: number) => Promise<PairBatch[]> {
   const samples = new CleanSamples(pack, store);
   const multiple = Math.max(32, restorerNetwork(recipe.architecture).multiple);
   const lineShares = { written: samples.written.share(0.6), typeset: samples.typeset.share(0.4) };
 
-  function damaged({ image, lineHeight }: CleanSample, random: Random, whole = false): Pair {
-    const severity = random.chance(sampling.undamagedShare) ? 0 : 1;
-    const settings = {
-      profile: PROFILES[recipe.damage.profile],
-      kinds: recipe.damage.kinds,
-      severity,
-      lineHeight,
-      verso: () => samples.verso(random),
-    };
-    const result = applyDamage(image, settings, random);
-    if (recipe.architecture.kind !== 'compact') return { clean: image, damaged: result };
-    // A window stands for part of something larger, whose paper would be known, if not exactly, even if a stain filled the window.
-    const error = whole ? 1 : 1 + 0.1 * random.uniform(-1, 1) * random.next() ** 2;
-    return {
-      clean: image,
-      damaged: result,
-      unit: scaled(paperUnit(whole && random.chance(0.5) ? result.image : image), error),
-    };
+  const pairOf = pairMaker(samples, recipe, sampling);
+  const reading = recipe.architecture.kind === 'reading';
+
+  /** Damage lay on the leaf before it was photographed, so it must be no sharper than the rest. */
+  async function rescanned(batch: PairBatch, random: Random): Promise<PairBatch> {
+    if (!random.chance(sampling.rescanShare ?? 0)) return batch;
+    const quality = random.integer(45, 92);
+    const blur = reading && random.chance(0.6) ? random.uniform(0.5, 1.2) : undefined;
+    for (const part of reading ? [batch.damaged] : [batch.damaged, batch.clean]) {
+      const [count, height, width, channels] = part.shape;
+      part.data = (await rescan({ width, height: count * height, channels, data: part.data }, quality, blur)).data.slice();
+    }
+    return batch;
   }
 
   function windows(step: number): PairBatch {
@@ -60,8 +54,8 @@ export function mixedBatches(
     const pairs = Array.from(
       { length: Math.ceil((sampling.windows * LINE_HEIGHT * 256) / (2 * width * height)) },
       (_, i) => {
-        const window = samples.window(width, height, new Random(recipe.seed, 'window', step, i));
-        return [0, 1].map((variant) => damaged(window, new Random(recipe.seed, 'window', step, i, variant)));
+        const window = samples[reading ? 'knownWindow' : 'window'](width, height, new Random(recipe.seed, 'window', step, i));
+        return [0, 1].map((variant) => pairOf(window, new Random(recipe.seed, 'window', step, i, variant), false));
       },
     );
     return collate(pairs.flat(), width);
@@ -77,12 +71,13 @@ export function mixedBatches(
     const pairs = lines.map((line, i) => {
       const random = new Random(recipe.seed, 'line', step, i);
       return {
-        ...damaged(samples.line(line, width, random), random, true),
+        ...pairOf(samples.line(line, width, random), random, true),
         text: recipe.loss.critic && workingWidth(line) < 1.6 * width ? line.text : '',
       };
     });
     return collate(pairs, width);
   }
 
-  return (step) => (lineShares.written + lineShares.typeset > 0 ? [windows(step), wholeLines(step)] : [windows(step)]);
+  const makers = lineShares.written + lineShares.typeset > 0 ? [windows, wholeLines] : [windows];
+  return (step) => Promise.all(makers.map((make, i) => rescanned(make(step), new Random(recipe.seed, 'rescan', step, i))));
 }

@@ -11,6 +11,9 @@ export interface Pair {
   unit?: Colour;
   /** Present for a whole line that a critic is to read. */
   text?: string;
+  /** The target of the reading look: 255 on ink, and where that is red. */
+  ink?: Raster;
+  red?: Raster;
 }
 
 interface Bytes {
@@ -20,7 +23,7 @@ interface Bytes {
 }
 
 /** `real` is the image without its padding; `page` is also without a polygon's outside. */
-type Mask = 'real' | 'altered' | 'lost' | 'page' | 'unguessable';
+type Mask = 'real' | 'altered' | 'lost' | 'page' | 'unguessable' | 'barren' | 'ink' | 'red';
 
 export interface PairBatch {
   clean: Bytes;
@@ -33,16 +36,19 @@ export interface PairBatch {
 
 /** A stroke may be continued this many pixels into a loss; past that, whatever is drawn is a guess. */
 const REACH_OF_EVIDENCE = 5;
+/** Past this, even a right guess is wrong: the place must stay blank. */
+const REACH_OF_GUESSING = 10;
 
-/** Lost pixels with no surviving ink near them. */
-function unguessable({ clean, damaged: { lost } }: Pair): Raster {
+/** Lost pixels with no surviving ink within `reach`. */
+function farFromInk({ clean, damaged: { lost } }: Pair, reach: number): Raster | undefined {
+  if (!lost.data.includes(255)) return undefined;
   const levels = toGrey(clean);
   const { paper, ink } = levelsOf(levels);
   const grey = levels.data;
   const threshold = paper - Math.max(20, (paper - ink) / 2);
   const surviving = new Float32Array(grey.length);
   for (let i = 0; i < grey.length; i++) if (!lost.data[i] && grey[i] < threshold) surviving[i] = 1;
-  boxBlur(surviving, clean.width, REACH_OF_EVIDENCE);
+  boxBlur(surviving, clean.width, reach);
   const mask = copyOf(lost);
   for (let i = 0; i < grey.length; i++) if (surviving[i] > 0.005) mask.data[i] = 0;
   return mask;
@@ -60,10 +66,10 @@ export function collate(pairs: Pair[], width: number): PairBatch {
     return { data: sheet.data, shape: [pairs.length, height, width, channels] };
   };
   const whole = ({ clean }: Pair): Raster => blankRaster(clean.width, height, 1, 255);
-  const lines = pairs.map(({ text = '', clean }) => ({
+  const lines = pairs.map(({ text = '', clean, ink }) => ({
     text,
     width: clean.width,
-    levels: text ? levelsOf(clean) : { paper: 255, ink: 0 },
+    levels: text && !ink ? levelsOf(clean) : { paper: 255, ink: 0 },
   }));
   return {
     clean: gather(3, (pair) => pair.clean),
@@ -80,7 +86,10 @@ export function collate(pairs: Pair[], width: number): PairBatch {
       altered: gather(1, (pair) => pair.damaged.altered),
       lost: gather(1, (pair) => pair.damaged.lost),
       page: gather(1, (pair) => (pair.text ? (insidePadding(pair.clean) ?? whole(pair)) : undefined)),
-      unguessable: gather(1, (pair) => (pair.damaged.lost.data.includes(255) ? unguessable(pair) : undefined)),
+      unguessable: gather(1, (pair) => farFromInk(pair, REACH_OF_EVIDENCE)),
+      barren: gather(1, (pair) => farFromInk(pair, REACH_OF_GUESSING)),
+      ink: gather(1, (pair) => pair.ink),
+      red: gather(1, (pair) => pair.red),
     },
     lines,
   };

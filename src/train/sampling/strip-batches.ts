@@ -3,7 +3,7 @@ import { Random } from '../../base/random.js';
 import type { Pack, PackedLine } from '../../corpus/pack.js';
 import type { PixelStore } from '../../corpus/store.js';
 import { applyDamage } from '../../damage/damage.js';
-import { PROFILES } from '../../damage/profiles.js';
+import { profileOf } from '../../damage/profiles.js';
 import { paperUnit } from '../../image/levels.js';
 import { STRIP_WIDTH, toPublishedHeight } from '../../image/pillow-resize.js';
 import { type Raster, toRgb } from '../../image/raster.js';
@@ -42,7 +42,7 @@ export function stripBatches(
       const random = new Random(recipe.seed, index, epoch, variant);
       const clean = stripOf(store, lines[index]);
       const settings = {
-        profile: PROFILES[recipe.damage.profile],
+        profile: profileOf(recipe.damage.profile),
         kinds: recipe.damage.kinds,
         verso: () => stripOf(store, random.pick(lines)),
       };

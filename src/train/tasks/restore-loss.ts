@@ -7,8 +7,10 @@ import type { Critic } from '../critic.js';
 import type { Perceptual } from '../perceptual.js';
 import type { RestorerRecipe } from '../recipe.js';
 import type { PairBatch } from '../sampling/pairs.js';
+import { readingLoss, SUM } from './reading-loss.js';
 
-const SUM = 2;
+/** A place that must stay blank is at least this share of its paper's colour. */
+const BLANK = 0.95;
 
 /** The frozen networks that judge a restorer. */
 export interface Judges {
@@ -46,12 +48,16 @@ export function restorerLoss(context: LossContext, ops: TorchOps, batches: PairB
   const terms: Tensor[] = [];
 
   for (const { masks, lines, units, ...images } of batches) {
-    const [clean, real] = [planes(images.clean), planes(masks.real)];
+    const [real, barren, damaged] = [masks.real, masks.barren, images.damaged].map(planes);
     const unit = Tensor.from(units, device);
-    const damaged = planes(images.damaged);
-    const { restored: relative, ...logits } = network.forward(ops, damaged.div(unit));
-    const restored = relative.mul(unit);
-    const error = restored.sub(clean).mul(real);
+    const { restored: relative, ink, red, ...logits } = network.forward(ops, damaged.div(unit));
+    const reading =
+      ink && red && readingLoss(ops, { ink, red }, { ink: planes(masks.ink), red: planes(masks.red), barren, real });
+    if (reading) terms.push(reading.entropy.mul((weights.ink ?? 0) / pixels));
+    const [restored, clean] = reading ? [relative, reading.ideal] : [relative.mul(unit), planes(images.clean)];
+    // The published generator has no paper colour to leave a place blank with.
+    const target = logits.lost ? aten('maximum', clean, barren.mul(reading ? 1 : unit.mul(BLANK))) : clean;
+    const error = restored.sub(target).mul(real);
     const addPixelTerm = (weight: number, errors: () => Tensor): void => {
       if (weight)
         terms.push(
@@ -66,8 +72,8 @@ export function restorerLoss(context: LossContext, ops: TorchOps, batches: PairB
     const sound = real.sub(planes(masks.altered));
     addPixelTerm(weights.sound, () => size.mul(sound));
     addPixelTerm(weights.invented, () => {
-      const darkening = aten('relu', aten('minimum', damaged, clean).sub(restored));
-      return darkening.mul(sound.add(planes(masks.unguessable)));
+      const darkening = aten('relu', aten('minimum', damaged, target).sub(restored));
+      return darkening.mul(sound.add(planes(masks.unguessable)).add(barren));
     });
 
     for (const mask of ['altered', 'lost'] as const) {

@@ -44,11 +44,14 @@ export function restoreTask(
       const damaged = variants.map(({ image }) => image);
       const restored = await restoreAll(damaged);
       const untouched = await restoreAll(lines.map(({ image }) => image));
-      const figures: Record<string, number> = {
-        psnr: meanPsnr(restored),
-        gain: meanPsnr(restored) - meanPsnr(damaged),
-        cleanPsnr: mean(lines.map(({ image }, i) => psnr(image, untouched[i]))),
-      };
+      // A reading copy is not meant to look like the clean line, but like that line's own reading copy.
+      const figures: Record<string, number> = predictor.reading
+        ? { psnr: mean(variants.map(({ index }, i) => psnr(untouched[index], restored[i]))) }
+        : {
+            psnr: meanPsnr(restored),
+            gain: meanPsnr(restored) - meanPsnr(damaged),
+            cleanPsnr: mean(lines.map(({ image }, i) => psnr(image, untouched[i]))),
+          };
       if (reader && transcribed.length > 0) {
         const texts = await reader.read(transcribed.map((i) => restored[i]));
         figures.cer = errorRate(

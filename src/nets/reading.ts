@@ -1,0 +1,40 @@
+import type { Ops } from '../engine/ops.js';
+import type { Colour } from '../image/raster.js';
+import { type CompactShape, compactBody } from './compact.js';
+import type { Network } from './layers.js';
+
+/** `ink`, `red` and `lost` are logits. */
+export type ReadingOutput = 'restored' | 'ink' | 'red' | 'lost';
+
+/** The paper of a reading copy. It stays clear of pure white, which marks the outside of a polygon crop. */
+export const READING_PAPER: Colour = [247, 244, 236];
+
+/** The share of the paper's light that the two inks of a reading copy take. */
+const BLACK: Colour = [0.88, 0.89, 0.89];
+const RED: Colour = [0.24, 0.85, 0.86];
+
+/** Paper is 1. `ink` and `red` run from 0 to 1. */
+export function drawInk<T>(ops: Ops<T>, ink: T, red: T): T {
+  const channels = BLACK.map((black, c) => ops.mul(ink, ops.affine(red, black - RED[c], -black)));
+  return ops.affine(ops.concat(channels), 1, 1);
+}
+
+/**
+ * The reading look, on the compact restorer's body. It says only how much ink each pixel holds and whether that ink is
+ * red, so its paper is even and its ink is of one strength whatever came in.
+ */
+export function reading(shape: CompactShape): Network<ReadingOutput> {
+  const body = compactBody(shape);
+  function forward<T>(ops: Ops<T>, image: T): Record<ReadingOutput, T> {
+    const { centred, maps } = body.forward(ops, image);
+    // The input's own green, which black and red ink both take, sets the stroke's edge at full resolution.
+    const detail = ops.mul(ops.channels(centred, 1, 1), ops.channels(maps, 3, 1));
+    const [ink, red, lost] = [ops.add(detail, ops.channels(maps, 4, 1)), ops.channels(maps, 0, 1), ops.channels(maps, 5, 1)].map(
+      (map) => ops.affine(map, 4, 0),
+    );
+    // A slight doubt leaves no ghost.
+    const [amount, redness] = [ink, red].map((logit) => ops.clamp(ops.affine(ops.sigmoid(logit), 1.2, -0.1), 0, 1));
+    return { restored: drawInk(ops, amount, redness), ink, red, lost };
+  }
+  return { parameters: body.parameters, forward };
+}

@@ -1,0 +1,58 @@
+import type { Random } from '../../base/random.js';
+import { liftInk, rednessOf } from '../../corpus/lift-ink.js';
+import { applyDamage, type DamageSettings, type Damaged } from '../../damage/damage.js';
+import { profileOf } from '../../damage/profiles.js';
+import { paperUnit } from '../../image/levels.js';
+import { type Colour, type Raster, scaled } from '../../image/raster.js';
+import type { MixedSampling, RestorerRecipe } from '../recipe.js';
+import type { CleanSample, CleanSamples } from './clean-samples.js';
+import type { Pair } from './pairs.js';
+import { addGrain, layGround, paleInk } from './wear.js';
+
+/** Turns a clean sample into an input and its target. `whole` says that it is a line, not a window of something larger. */
+export type PairMaker = (sample: CleanSample, random: Random, whole: boolean) => Pair;
+
+/** The paper that restoring would measure, if not exactly. A stain that fills a window does not pass for it. */
+function measuredPaper(clean: Raster, damaged: Raster, random: Random, whole: boolean): Colour {
+  const paper = paperUnit(clean);
+  if (!whole) return scaled(paper, 1 + 0.1 * random.uniform(-1, 1) * random.next() ** 2);
+  const seen = paperUnit(damaged);
+  return random.chance(0.5) && Math.abs(seen[1] / paper[1] - 1) < 0.06 ? seen : paper;
+}
+
+export function pairMaker(samples: CleanSamples, recipe: RestorerRecipe, sampling: MixedSampling): PairMaker {
+  const profile = profileOf(recipe.damage.profile);
+  const { undamagedShare, groundShare = 0 } = sampling;
+
+  function damage(image: Raster, lineHeight: number, random: Random, severity: number): Damaged {
+    const ground = severity > 0 && random.chance(groundShare) && samples.ground(image.width, image.height, random);
+    const settings: DamageSettings = {
+      ...{ profile, kinds: recipe.damage.kinds, lineHeight },
+      severity: ground ? severity * random.pick([0, 0.5]) : severity,
+      verso: () => samples.verso(random),
+      before: ground ? (sheet) => layGround(sheet, ground, random) : undefined,
+    };
+    return applyDamage(image, settings, random);
+  }
+
+  const faithful: PairMaker = ({ image, lineHeight }, random, whole) => {
+    const damaged = damage(image, lineHeight, random, random.chance(undamagedShare) ? 0 : 1);
+    const published = recipe.architecture.kind === 'unet';
+    return { clean: image, damaged, unit: published ? undefined : measuredPaper(image, damaged.image, random, whole) };
+  };
+
+  const reading: PairMaker = (sample, random) => {
+    const { image, lineHeight, inside } = sample;
+    sample.ink ??= liftInk(image);
+    const { ink } = sample;
+    if (inside) for (let i = 0; i < ink.data.length; i++) if (inside.data[i] < 255) ink.data[i] = 0;
+    const worn = !random.chance(undamagedShare);
+    const written = worn && random.chance(0.45) ? paleInk(image, ink, random) : image;
+    const damaged = damage(written, lineHeight, random, worn ? random.uniform(0.1, 0.8) : 0);
+    if (worn && !inside && random.chance(0.35)) addGrain(damaged.image, random);
+    const unit = scaled(paperUnit(damaged.image), 1 + 0.15 * random.uniform(-1, 1) * random.next() ** 2);
+    return { clean: image, damaged, unit, ink, red: rednessOf(image, ink, paperUnit(image)) };
+  };
+
+  return recipe.architecture.kind === 'reading' ? reading : faithful;
+}

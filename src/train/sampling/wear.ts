@@ -1,0 +1,59 @@
+import sharp from 'sharp';
+import { clamp, smoothstep } from '../../base/numbers.js';
+import type { Random } from '../../base/random.js';
+import { GROUND_PAPER } from '../../corpus/masked-pages.js';
+import { boxBlur } from '../../image/blur.js';
+import { paperColour } from '../../image/levels.js';
+import { Noise } from '../../image/noise.js';
+import { clamped, copyOf, type Raster } from '../../image/raster.js';
+import { fromSharp, toSharp } from '../../image/resize.js';
+
+/** Lays a lifted ground over an RGB image of its size, in place: stronger or fainter than it was, and browner. */
+export function layGround(image: Raster, ground: Raster, random: Random): void {
+  const pixels = clamped(image.data);
+  const [power, brown] = [random.logUniform(0.6, 1.7), random.uniform(0, 0.3)];
+  const [red, green, blue] = paperColour(image);
+  const grey = red === green && green === blue;
+  for (let c = 0; c < 3; c++) {
+    const exponent = power * (grey ? 1 : 1 + (c - 1) * brown);
+    const factors = Float32Array.from({ length: 256 }, (_, level) => (level / GROUND_PAPER) ** exponent);
+    for (let at = 0; at < pixels.length; at += 3) pixels[at + c] *= factors[ground.data[at + (grey ? 1 : c)]];
+  }
+}
+
+/** A copy whose ink has paled all over, unevenly, while the paper keeps its grain. `ink` is 255 on the strokes. */
+export function paleInk(image: Raster, ink: Raster, random: Random): Raster {
+  const { width, height } = image;
+  const paled = copyOf(image);
+  const pixels = clamped(paled.data);
+  const paper = paperColour(image);
+  const near = boxBlur(Float32Array.from(ink.data), width, 1.5);
+  const [flow, flakes] = [new Noise(random, random.logUniform(12, 150)), new Noise(random, random.uniform(3, 8))];
+  const [usual, unevenness, flaking] = [random.uniform(0.1, 0.72), random.uniform(0, 0.16), 0.16 * random.next() ** 2];
+  const brown = paper[0] === paper[2] ? 0 : random.uniform(0, 0.12);
+  for (let y = 0, i = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, i++) {
+      if (near[i] < 1) continue;
+      const gone = clamp(usual + unevenness * flow.at(x, y) + flaking * flakes.at(x, y), 0, 0.8) * smoothstep(0, 40, near[i]);
+      for (let c = 0; c < 3; c++) pixels[3 * i + c] += gone * (1 - c * brown) * (paper[c] - pixels[3 * i + c]);
+    }
+  }
+  return paled;
+}
+
+/** A sensor's noise, in place. */
+export function addGrain({ data }: Raster, random: Random): void {
+  const pixels = clamped(data);
+  const grain = random.logUniform(4, 26);
+  for (let at = 0; at < data.length; at += 3) {
+    const shade = grain * (random.next() - 0.5);
+    for (let c = at; c < at + 3; c++) pixels[c] += shade;
+  }
+}
+
+/** The image through a soft lens, if `blur` is given, and saved as a JPEG. */
+export async function rescan(image: Raster, quality: number, blur?: number): Promise<Raster> {
+
+  const file = await toSharp(image).blur(blur ?? false).jpeg({ quality, optimiseCoding: false }).toBuffer();
+  return fromSharp(sharp(file));
+}
