@@ -24,3 +24,31 @@ export async function mapInOrder<T, R>(items: Iterable<T>, width: number, job: (
 export function* range(from: number, to: number): Generator<number> {
   for (let i = from; i < to; i++) yield i;
 }
+
+/** Lets jobs in, in their order, while their sizes fit a budget. One that is larger than the budget runs alone. */
+export class Budget {
+  private used = 0;
+  private readonly waiting: { size: number; enter: () => void }[] = [];
+
+  constructor(private readonly total: number) {}
+
+  /** Resolves to the function that gives the share back. */
+  async take(size: number): Promise<() => void> {
+    await new Promise<void>((enter) => {
+      this.waiting.push({ size, enter });
+      this.admit();
+    });
+    return () => {
+      this.used -= size;
+      this.admit();
+    };
+  }
+
+  private admit(): void {
+    for (let [next] = this.waiting; next && (this.used === 0 || this.used + next.size <= this.total); [next] = this.waiting) {
+      this.used += next.size;
+      this.waiting.shift();
+      next.enter();
+    }
+  }
+}

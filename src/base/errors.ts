@@ -21,3 +21,9 @@ export function expectRange(name: string, value: number, low: number, high: numb
     throw new TarmimError(`${name}: expected a number from ${low} to ${high}, got ${value}`);
   }
 }
+
+/** Passes a value that is left out. */
+export function expectOneOf(name: string, value: string | undefined, allowed: readonly string[]): void {
+  if (value !== undefined && !allowed.includes(value))
+    throw new TarmimError(`${name}: expected one of ${allowed.join(', ')}, got ${value}`);
+}

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
-import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { TarmimError } from '../base/errors.js';
-import { packagePath } from '../base/files.js';
+import { VERSION } from '../base/files.js';
+import { calibrateCommand } from './calibrate.js';
 import { damageCommand } from './damage.js';
 import { evalCommand } from './eval.js';
 import { exportCommand } from './export.js';
@@ -13,8 +13,8 @@ import { trainCommand } from './train.js';
 // Each command imports its part of the library when it runs, so that none pays for another's start-up.
 const program = new Command('tarmim')
   .description('Makes damaged Arabic manuscripts readable.')
-  .version(JSON.parse(readFileSync(packagePath('package.json'), 'utf8')).version);
-for (const command of [restoreCommand, readCommand, damageCommand, evalCommand, trainCommand, exportCommand])
+  .version(VERSION);
+for (const command of [restoreCommand, readCommand, damageCommand, evalCommand, calibrateCommand, trainCommand, exportCommand])
   program.addCommand(command);
 
 try {

@@ -5,8 +5,8 @@ import { duration, ProgressLine } from './progress.js';
 export class FileReport extends ProgressLine {
   private readonly began = performance.now();
 
-  readonly onProgress = ({ input, error }: FileResult, done: number, total: number): void => {
-    if (error) this.print(`tarmim: ${input}: ${error}`);
+  readonly onProgress = ({ input, error, note }: FileResult, done: number, total: number): void => {
+    if (error ?? note) this.print(`tarmim: ${input}: ${error ?? note}`);
     const seconds = (performance.now() - this.began) / 1000;
     this.update(`${done}/${total}  ${duration((seconds * (total - done)) / done)} left`);
   };
@@ -16,6 +16,7 @@ export class FileReport extends ProgressLine {
     if (failed > 0) process.exitCode = 1;
     if (out === undefined) return;
     const seconds = ((performance.now() - this.began) / 1000).toFixed(1);
-    this.print(`${verb} ${results.length - failed} of ${results.length} into ${out} in ${seconds} s`);
+    const done = results.filter(({ error, outputs }) => !error && outputs.length > 0).length;
+    this.print(`${verb} ${done} of ${results.length} into ${out} in ${seconds} s`);
   }
 }

@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve, sep } from 'node:path';
 import { mapInOrder } from '../base/concurrency.js';
 import { naming, TarmimError } from '../base/errors.js';
 import { readText, stemOf } from '../base/files.js';
-import { isImageName, listFiles } from '../formats/image-files.js';
+import { GENERIC_FOLDER, isImageName, listFiles } from '../formats/image-files.js';
 import { findPageImage, readLayout } from '../formats/layout.js';
 import type { Layout } from '../formats/layout-types.js';
 import { Catalogue, type Split } from './catalogue.js';
@@ -23,9 +23,6 @@ export interface Scan {
 }
 
 type Found = Pick<Scan, 'path' | 'layout' | 'text'>;
-
-/** Folders that exports and data sets make, whose names say nothing of the manuscript. */
-const GENERIC_FOLDER = /^(images?|pages?|alto|lines|xml)$/i;
 
 function manuscriptOf(path: string, catalogue: Catalogue): string {
   const stem = stemOf(path);

@@ -46,8 +46,11 @@ export function liftInk(image: Raster): Raster {
   }
   const strength = weightedBlur(taken, weights, width, INK_REACH, 0);
   const lifted = blankRaster(width, height, 1);
-  for (let i = 0; i < data.length; i++)
-    lifted.data[i] = 255.4 * smoothstep(0.25, 0.72, taken[i] / clamp(1.15 * strength[i], 0.62, 1));
+  for (let i = 0; i < data.length; i++) {
+    // A mark that is faint through and through is grain or show-through.
+    const isWriting = smoothstep(0.24, 0.36, strength[i]);
+    lifted.data[i] = 255.4 * isWriting * smoothstep(0.25, 0.72, taken[i] / clamp(1.15 * strength[i], 0.62, 1));
+  }
   return lifted;
 }
 

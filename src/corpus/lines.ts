@@ -26,14 +26,11 @@ export interface LoadedScan {
 
 export async function loadScan(scan: Scan): Promise<LoadedScan> {
   const { layout, path } = scan;
-  let image = await readRgb(path);
+  const image = await readRgb(path, { fit: layout });
   if (!layout) {
     const isLine = scan.text !== undefined || (!scan.mask && looksLikeLine(image));
     return { scan, image, lines: isLine ? [{ stem: stemOf(path), text: scan.text ?? '' }] : [] };
   }
-  // A tool that ignores the orientation tag has measured the unturned pixels.
-  const turned = (layout.width - layout.height) * (image.width - image.height) < 0;
-  if (turned) image = await readRgb(path, false);
   const lines = linePolygons(layout, image).flatMap((polygon, i) => {
     const stem = `${scan.manuscript}__${stemOf(path)}_line${String(i).padStart(3, '0')}`;
     return polygon ? [{ stem, text: layout.lines[i].text, polygon }] : [];

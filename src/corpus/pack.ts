@@ -7,7 +7,7 @@ import { Random } from '../base/random.js';
 import { isBilevel } from '../image/levels.js';
 import { estimateLineHeight } from '../image/line-height.js';
 import { toPublishedHeight } from '../image/pillow-resize.js';
-import { boundsOf, cornersOf, type Point } from '../image/polygon.js';
+import { boundsOf, cornersOf, type Point, scalePoints } from '../image/polygon.js';
 import { type Box, clipBox, growBox, type Raster, toGrey, wholeOf } from '../image/raster.js';
 import { resize } from '../image/resize.js';
 import { findBlankWindows } from './blank-paper.js';
@@ -84,7 +84,7 @@ async function packScan({ scan, image, lines }: LoadedScan, store: PixelStore, p
   const { manuscript, damaged } = scan;
   const all = { sheet, box: wholeOf(sheet), manuscript };
   for (const line of lines) {
-    const polygon = line.polygon?.map(([x, y]): Point => [x * scale, y * scale]);
+    const polygon = line.polygon && scalePoints(line.polygon, scale);
     const box = polygon ? clipBox(growBox(boundsOf(polygon), 3), sheet) : all.box;
     pack.lines.push({ ...all, box, polygon, text: line.text, source: printed ? 'printed' : 'written', damaged });
   }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { expectRange, TarmimError } from '../base/errors.js';
+import { expectOneOf, expectRange, TarmimError } from '../base/errors.js';
 import type { Split } from '../corpus/catalogue.js';
 import { openDataset } from '../corpus/dataset.js';
 import { refuseLeakage } from '../corpus/leakage.js';
@@ -7,6 +7,7 @@ import type { Strip } from '../corpus/lines.js';
 import { benchmarkVariants } from '../damage/variants.js';
 import type { EngineOptions } from '../engine/open-runner.js';
 import { OutputFolder } from '../formats/output-folder.js';
+import type { Raster } from '../image/raster.js';
 import { loadReader } from '../readers/open-reader.js';
 import type { Reader } from '../readers/reader.js';
 import { restoreImage } from '../restore/restore-image.js';
@@ -17,14 +18,16 @@ import type { Evaluation, Harm } from './evaluation.js';
 import { flattenBackground } from './flatten.js';
 import { measureInkHarm } from './harm.js';
 import { type Gallery, htmlReport } from './html-report.js';
+import { type PageMethod, scoreInkMasks } from './ink-masks.js';
 import { makeProbes } from './probes.js';
 import { type Case, type Scored, scoreTreatments, type Treatment } from './scoring.js';
+import { throughJpeg } from './through-jpeg.js';
 import { differences, makeTable } from './tables.js';
 import { loadTestSet } from './test-set.js';
 
 export interface EvaluateOptions extends EngineOptions {
   split?: Split;
-  /** The restorers to score; the shipped one by default. */
+  /** The restorers to score; the two shipped looks by default. */
   models?: readonly string[];
   /** As for `loadReader`. */
   reader?: string | readonly string[];
@@ -34,6 +37,8 @@ export interface EvaluateOptions extends EngineOptions {
   textRule?: TextRule;
   /** Damaged variants of each sound line; 8 by default. */
   variants?: number;
+  /** Shifts every line by one pixel and saves it as a JPEG of quality 75 before it is read. */
+  jpeg?: boolean;
   /** Writes `report.html` and `report.json` into this folder. */
   out?: string;
   onProgress?: (done: number, total: number) => void;
@@ -47,18 +52,20 @@ async function loadModels(
   reader: Reader,
   manuscripts: string[],
   notes: string[],
-): Promise<Treatment[]> {
+): Promise<(Treatment & PageMethod)[]> {
   const note = (text: string | undefined | false): void => void (text && notes.push(text));
   note(refuseLeakage(`the reader ${reader.name}`, reader.card, manuscripts, 'which is being scored'));
-  const treatments: Treatment[] = [];
-  for (const name of options.models?.length ? options.models : ['compact']) {
+  const treatments: (Treatment & PageMethod)[] = [];
+  for (const name of options.models?.length ? options.models : ['compact', 'reading']) {
     const { card, predictor } = await loadPredictor({ ...options, model: name, onNotice: note });
     note(refuseLeakage(`the model ${name}`, card, manuscripts, 'which is being scored'));
     note(
       card.critics.includes(reader.digest ?? '') &&
         `${name} is scored by its own critic, so its gain may be one that only this reader sees`,
     );
-    treatments.push({ name, apply: (line) => restoreImage(predictor, line) });
+    const apply: Treatment['apply'] = (line) => restoreImage(predictor, line);
+    const restorePage = async (page: Raster): Promise<Raster> => (await restoreImage(predictor, page, { as: 'pages' })).restored;
+    treatments.push({ name, apply, restorePage, reading: predictor.reading });
   }
   return treatments;
 }
@@ -71,8 +78,7 @@ function asTheyAre(lines: Strip[]): Case[] {
 export async function evaluate(data: readonly string[], options: EvaluateOptions = {}): Promise<Evaluation> {
   const { split = 'test', seed = 0, textRule = 'folded', variants = 8, out } = options;
   expectRange('variants', variants, 1, 1000);
-  if (!TEXT_RULES.includes(textRule))
-    throw new TarmimError(`textRule: expected one of ${TEXT_RULES.join(', ')}, got ${textRule}`);
+  expectOneOf('textRule', textRule, TEXT_RULES);
   const scans = (await openDataset(data, seed, out)).filter((scan) => scan.split === split);
   const notes: string[] = [];
   const reader = await loadReader(options.reader, options);
@@ -82,10 +88,12 @@ export async function evaluate(data: readonly string[], options: EvaluateOptions
     scans.map((scan) => scan.manuscript),
     notes,
   );
+  if (options.jpeg) notes.push('every line was shifted by a pixel and saved as a JPEG of quality 75 before it was read');
   const set = await loadTestSet(scans, seed, options.damaged);
   const { sound } = set;
   const damaged = set.damaged.filter((line) => normalizeText(line.text, textRule));
-  if (sound.length + damaged.length === 0) {
+  const masked = scans.filter((scan) => scan.mask);
+  if (sound.length + damaged.length + masked.length === 0) {
     throw new TarmimError(
       `the ${split} split of ${data.join(', ')} has no line to score: name another split, or list its manuscripts in books.csv`,
     );
@@ -103,19 +111,19 @@ export async function evaluate(data: readonly string[], options: EvaluateOptions
     options.onProgress?.(done, damaged.length + sound.length * (variants + 1));
   };
   const score = (cases: Iterable<Case>, lines: Strip[]): Promise<Scored[]> =>
-    scoreTreatments(treatments, cases, lines.length, { reader, rule: textRule, pixels: lines === sound, onCases });
+    scoreTreatments(treatments, cases, lines.length, { reader: options.jpeg ? throughJpeg(reader) : reader, rule: textRule, pixels: lines === sound, onCases });
   const real = await score(asTheyAre(damaged), damaged);
   const clean = await score(asTheyAre(sound), sound);
   const synthetic = await score(benchmarkVariants(sound, variants, seed), sound);
 
   const probes = await makeProbes(seed);
   const harm: Harm[] = [];
-  for (const [row, { name, apply }] of treatments.entries()) {
+  for (const [row, { name, apply, reading }] of treatments.entries()) {
     if (row === 0) continue;
     const { scores } = clean[row];
     const onClean = sound.length > 0 && {
       cleanCer: differences(clean[0].scores, scores, seed).cer,
-      cleanPsnr: figureOf(scores.psnr),
+      cleanPsnr: reading ? undefined : figureOf(scores.psnr),
     };
     harm.push({
       name,
@@ -129,6 +137,7 @@ export async function evaluate(data: readonly string[], options: EvaluateOptions
     ...{ split, seed, reader: reader.name, textRule, variants, notes },
     real: damaged.length ? makeTable(damaged, names, scoresOf(real), seed) : undefined,
     synthetic: sound.length ? makeTable(sound, names, scoresOf(synthetic), seed, clean[0].scores) : undefined,
+    ink: masked.length ? await scoreInkMasks(masked, models, seed) : undefined,
     harm,
   };
   if (folder) {

@@ -2,6 +2,7 @@ import type { Split } from '../corpus/catalogue.js';
 import type { TextRule } from '../text/arabic.js';
 import type { Difference } from './difference.js';
 import type { InkHarm } from './harm.js';
+import type { InkTable } from './ink-masks.js';
 import type { Table } from './tables.js';
 
 export interface Harm extends InkHarm {
@@ -23,5 +24,7 @@ export interface Evaluation {
   notes: string[];
   real?: Table;
   synthetic?: Table;
+  /** Pages with ink masks. */
+  ink?: InkTable;
   harm: Harm[];
 }

@@ -32,7 +32,9 @@ const MIN_DOT_AREA = 5;
 export function inkDrawn(input: Raster, result: Raster): number {
   const [before, after] = [toGrey(input), toGrey(result).data];
   const { paper } = levelsOf(before);
-  return after.filter((level, i) => level < Math.min(before.data[i], paper) - VISIBLE_INK).length;
+  // A reading copy has a paper of its own, so each is measured against its own.
+  const lighter = Math.max(0, levelsOf(result).paper - paper);
+  return after.filter((level, i) => level < Math.min(before.data[i], paper) + lighter - VISIBLE_INK).length;
 }
 
 /** Adds one line's dots to `harm`. Ink is whatever is darker than halfway from the clean line's paper to its ink. */

@@ -17,6 +17,8 @@ export type Scores = Record<Metric, Share[]>;
 /** A row of a table: what is done to a line before it is read. */
 export interface Treatment {
   name: string;
+  /** A reading copy is not meant to look like the clean line, so its pixels are not scored. */
+  reading?: boolean;
   apply(input: Raster): Promise<Pick<Restoration<Uint8Array>, 'restored'> & Partial<Restoration<Uint8Array>>>;
 }
 
@@ -97,7 +99,7 @@ export async function scoreTreatments(
         const [characters, words] = [characterErrors(references[i], texts[i]), wordErrors(references[i], texts[i])];
         add(scores.cer[index], 100 * characters.edits, characters.length);
         add(scores.wer[index], 100 * words.edits, words.length);
-        if (pixels) {
+        if (pixels && !treatments[row].reading) {
           add(scores.psnr[index], psnr(line.image, restored), 1);
           add(scores.ssim[index], ssim(line.image, restored), 1);
         }

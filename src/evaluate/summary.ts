@@ -1,6 +1,7 @@
 import type { Difference, Interval } from './difference.js';
 import type { Evaluation, Harm } from './evaluation.js';
 import type { DotHarm } from './harm.js';
+import type { InkTable } from './ink-masks.js';
 import type { Metric } from './scoring.js';
 import type { Differences, Table } from './tables.js';
 
@@ -26,10 +27,13 @@ function differenceCells(change: Difference, digits: number): string[] {
 
 function tableGrids(title: string, { lines, manuscripts, rows }: Table, metrics: Metric[]): Grid[] {
   const hasGap = rows.some((row) => row.gapClosed);
+  const isReal = rows.some((row) => row.cerByManuscript);
   const figures = rows.map((row) => [
     row.name,
     ...metrics.map((metric) => row[metric]?.toFixed(DIGITS[metric]) ?? '-'),
     ...(hasGap ? [row.gapClosed ? withInterval(row.gapClosed, 0).replaceAll('+', '') : ''] : []),
+    ...(isReal ? [row.errorsRemoved ? withInterval(row.errorsRemoved, 1) : ''] : []),
+    ...(row.cerByManuscript ?? []).map((cer) => cer.toFixed(2)),
   ]);
   const changeRows = (name: string, against: string, changes: Differences = {}): string[][] =>
     metrics.flatMap((metric) =>
@@ -46,7 +50,7 @@ function tableGrids(title: string, { lines, manuscripts, rows }: Table, metrics:
     {
       title: `${title}: ${lines} lines of ${manuscripts.join(', ')}`,
       cells: [
-        ['', ...metrics.map((metric) => metric.toUpperCase()), ...(hasGap ? ['% of CER gap closed'] : [])],
+        ['', ...metrics.map((metric) => metric.toUpperCase()), ...(hasGap ? ['% of CER gap closed'] : []), ...(isReal ? ['% of errors removed', ...manuscripts] : [])],
         ...figures,
       ],
     },
@@ -55,6 +59,20 @@ function tableGrids(title: string, { lines, manuscripts, rows }: Table, metrics:
       cells: [['', 'against', 'figure', 'change [95% interval]', 'lines better', 'lines worse', 'verdict'], ...changes],
     },
   ];
+}
+
+function inkGrid({ pages, rows }: InkTable): Grid {
+  const change = (difference?: Difference): string => (difference ? withInterval(difference, 1) : '');
+  return {
+    title: `Ink F-measure at Otsu's threshold: ${pages.length} pages with masks`,
+    cells: [
+      ['', ...rows.map(({ name }) => name)],
+      ...pages.map((page, i) => [page, ...rows.map((row) => row.pages[i].toFixed(1))]),
+      ['mean', ...rows.map((row) => row.mean.toFixed(1))],
+      ['against untouched', ...rows.map((row) => change(row.change))],
+      ['against Sauvola', ...rows.map((row) => change(row.againstSauvola))],
+    ],
+  };
 }
 
 function harmGrid(harm: Harm[]): Grid {
@@ -75,12 +93,13 @@ function harmGrid(harm: Harm[]): Grid {
   return { title: 'Harm', cells: rows.map(([label, cell]) => [label, ...harm.map(cell)]) };
 }
 
-export function gridsOf({ real, synthetic, harm, variants }: Evaluation): Grid[] {
+export function gridsOf({ real, synthetic, ink, harm, variants }: Evaluation): Grid[] {
   return [
     ...(real ? tableGrids('Real damage', real, ['cer', 'wer']) : []),
     ...(synthetic
       ? tableGrids(`Synthetic damage, ${variants} variants a line`, synthetic, ['psnr', 'ssim', 'cer'])
       : []),
+    ...(ink ? [inkGrid(ink)] : []),
     harmGrid(harm),
   ];
 }

@@ -13,6 +13,10 @@ export interface Row extends Partial<Record<Metric, number>> {
   againstFirstModel?: Differences;
   /** The percentage of the gap from damaged to clean CER that it closes. */
   gapClosed?: Interval;
+  /** On real damage: the percentage of the untouched lines' character errors that it removes. */
+  errorsRemoved?: Interval;
+  /** On real damage: the CER of each manuscript, in the table's order. */
+  cerByManuscript?: number[];
 }
 
 export interface Table {
@@ -27,7 +31,7 @@ function scoredMetrics(scores: Scores): Metric[] {
 
 export function differences(before: Scores, after: Scores, seed: number): Differences {
   return Object.fromEntries(
-    scoredMetrics(after).map((metric) => [metric, difference(before[metric], after[metric], METRICS[metric], seed)]),
+    scoredMetrics(after).filter((metric) => scoredMetrics(before).includes(metric)).map((metric) => [metric, difference(before[metric], after[metric], METRICS[metric], seed)]),
   );
 }
 
@@ -44,17 +48,25 @@ function gapClosed(clean: Scores, damaged: Scores, restored: Scores, seed: numbe
   return shares.reduce((gap, { weight }) => gap + weight, 0) > 0 ? bootstrap(shares, seed) : undefined;
 }
 
+function errorsRemoved(before: Scores, after: Scores, seed: number): Interval {
+  return bootstrap(before.cer.map(({ total }, i) => ({ total: 100 * (total - after.cer[i].total), weight: total })), seed);
+}
+
 /** `scores` holds the untouched lines, the baseline, and then each model. With `clean`, the damage is synthetic. */
 export function makeTable(lines: Strip[], names: string[], scores: Scores[], seed: number, clean?: Scores): Table {
   const [untouched, , firstModel] = scores;
+  const manuscripts = [...new Set(lines.map((line) => line.manuscript))];
   const rows = scores.map(
     (own, i): Row => ({
       ...rowOf(names[i], own),
       change: i > 0 ? differences(untouched, own, seed) : undefined,
       againstFirstModel: i > 2 ? differences(firstModel, own, seed) : undefined,
       gapClosed: i > 0 && clean ? gapClosed(clean, untouched, own, seed) : undefined,
+      errorsRemoved: i > 0 && !clean ? errorsRemoved(untouched, own, seed) : undefined,
+      cerByManuscript: clean
+        ? undefined
+        : manuscripts.map((name) => figureOf(own.cer.filter((_, n) => lines[n].manuscript === name))),
     }),
   );
-  const manuscripts = [...new Set(lines.map((line) => line.manuscript))];
   return { lines: lines.length, manuscripts, rows: clean ? [rowOf('clean', clean), ...rows] : rows };
 }

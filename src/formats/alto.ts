@@ -8,6 +8,8 @@ function readLine(line: Element): LayoutLine {
   const [left, top, width, height] = ['HPOS', 'VPOS', 'WIDTH', 'HEIGHT'].map((name) => numberIn(line, name));
   const box = width > 0 && height > 0 ? cornersOf({ left, top, width, height }) : [];
   return {
+    id: line.getAttribute('ID') ?? '',
+    boxed: shape.length < 3,
     polygon: shape.length >= 3 ? shape : box,
     baseline: pointsIn(line, 'BASELINE'),
     text: children(line, 'String')

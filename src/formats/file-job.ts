@@ -11,6 +11,8 @@ export interface FileResult {
   outputs: string[];
   /** Why the file failed, if it did. */
   error?: string;
+  /** What else there is to know of it, such as why it was passed over. */
+  note?: string;
 }
 
 export interface JobOptions {
@@ -22,7 +24,7 @@ export interface JobOptions {
 type Outputs = Record<string, Uint8Array | string | undefined>;
 
 /** Enough files under way that decoding and encoding overlap the network. */
-const FILES_AT_ONCE = Math.min(8, 2 + availableParallelism());
+export const FILES_AT_ONCE = Math.min(8, 2 + availableParallelism());
 
 /** Turns each planned file into its outputs. A file that fails costs only itself. */
 export async function runFileJob(

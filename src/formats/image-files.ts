@@ -2,9 +2,11 @@ import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join, relative, resolve } from 'node:path';
 import { TarmimError } from '../base/errors.js';
 
-/** JPEG 2000 is listed so that such a file is named as unreadable, not passed over. */
+/** Folders that exports and data sets make, whose names say nothing of the manuscript. */
+export const GENERIC_FOLDER = /^(images?|pages?|alto|lines|xml)$/i;
+
 export function isImageName(path: string): boolean {
-  return /\.(png|jpe?g|tiff?|webp|jp2)$/i.test(path);
+  return /\.(png|jpe?g|tiff?|webp|jp2|j2k|jpx|jpf)$/i.test(path);
 }
 
 /** Every file under `folder`, in name order, but for hidden ones and those under `skip`. Links are followed once. */
@@ -44,6 +46,6 @@ export async function findImages(inputs: readonly string[], skip?: string): Prom
         found.set(resolve(path), { path, name: isFolder ? relative(input, path) : basename(path) });
     }
   }
-  if (found.size === 0) throw new TarmimError(`no images (PNG, JPEG, TIFF, WebP) found in ${inputs.join(', ')}`);
+  if (found.size === 0) throw new TarmimError(`no images (PNG, JPEG, TIFF, WebP, JPEG 2000) found in ${inputs.join(', ')}`);
   return [...found.values()];
 }

@@ -1,6 +1,9 @@
 import type { Point } from '../image/polygon.js';
 
 export interface LayoutLine {
+  id: string;
+  /** Whether the polygon is just the line's box, for want of its own. */
+  boxed?: boolean;
   /** Either may be empty. */
   polygon: Point[];
   baseline: Point[];

@@ -2,31 +2,45 @@ import { existsSync } from 'node:fs';
 import { dirname, join, win32 } from 'node:path';
 import { TarmimError } from '../base/errors.js';
 import { readText, stemOf } from '../base/files.js';
-import { quantile } from '../base/numbers.js';
-import { boundsOf, type Point } from '../image/polygon.js';
+import { clamp, quantile } from '../base/numbers.js';
+import { boundsOf, cornersOf, crossesItself, type Point } from '../image/polygon.js';
+import type { Size } from '../image/raster.js';
+import { expectBytes, LIMITS } from './limits.js';
 import { readAlto } from './alto.js';
 import type { Layout } from './layout-types.js';
 import { readPageXml } from './page-xml.js';
 import { parseXml } from './xml.js';
 
 /** Reads ALTO or PAGE. Other XML, such as METS, gives nothing. */
-export async function readLayout(path: string): Promise<Layout | undefined> {
-  const root = parseXml(await readText(path));
+export function parseLayout(xml: string): Layout | undefined {
+  expectBytes('XML', xml.length, LIMITS.xmlBytes);
+  const root = parseXml(xml);
   if (root.localName === 'alto') return readAlto(root);
   if (root.localName === 'PcGts') return readPageXml(root);
   return undefined;
 }
 
-/** Looks beside the XML and one folder up, by the name that it gives and then by its own stem. */
-export function findPageImage(xmlPath: string, layout: Layout): string {
-  const { imageName } = layout;
-  const sameStem = ['jpg', 'png', 'tif', 'jpeg', 'tiff', 'JPG', 'TIF'].map((ending) => `${stemOf(xmlPath)}.${ending}`);
-  const names = imageName ? [imageName, win32.basename(imageName), ...sameStem] : sameStem;
-  const folders = [dirname(xmlPath), join(dirname(xmlPath), '..')];
-  const found = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
-  if (!found) throw new TarmimError(`its image "${imageName}" is in neither ${folders[0]} nor ${folders[1]}`);
+export async function readLayout(path: string): Promise<Layout | undefined> {
+  return parseLayout(await readText(path));
+}
+
+const SAME_STEM = ['jpg', 'png', 'tif', 'jpeg', 'tiff', 'jp2', 'webp', 'JPG', 'TIF'];
+
+/** Where a layout's image may be, the likeliest first: beside it and one folder up, by the name it gives, then by its own stem. */
+export function placesOfImage(xmlPath: string, imageName: string): string[] {
+  const given = imageName ? [imageName.replaceAll('\\', '/'), win32.basename(imageName)] : [];
+  const names = [...given, ...SAME_STEM.map((ending) => `${stemOf(xmlPath)}.${ending}`)];
+  return names.flatMap((name) => [join(dirname(xmlPath), name), join(dirname(xmlPath), '..', name)]);
+}
+
+export function findPageImage(xmlPath: string, { imageName }: Layout): string {
+  const found = placesOfImage(xmlPath, imageName).find(existsSync);
+  if (!found) throw new TarmimError(`its image "${imageName}" is in neither ${dirname(xmlPath)} nor ${join(xmlPath, '..', '..')}`);
   return found;
 }
+
+/** The check takes the square of this; a pixel-by-pixel outline that is longer is taken as it is. */
+const MAX_CHECKED_POINTS = 1000;
 
 function hasArea(polygon: Point[]): boolean {
   const { width, height } = boundsOf(polygon);
@@ -34,7 +48,7 @@ function hasArea(polygon: Point[]): boolean {
 }
 
 /** Each line's polygon in the image's pixels: its own, or else a band along its baseline, or else nothing. */
-export function linePolygons(layout: Layout, image: { width: number; height: number }): (Point[] | undefined)[] {
+export function linePolygons(layout: Layout, image: Size): (Point[] | undefined)[] {
   const heights = layout.lines.filter((line) => hasArea(line.polygon)).map((line) => boundsOf(line.polygon).height);
   const band = heights.length ? quantile(heights, 0.5) : (layout.height || image.height) / 25;
   const across = image.width / (layout.width || image.width);
@@ -43,5 +57,36 @@ export function linePolygons(layout: Layout, image: { width: number; height: num
     const above = baseline.map(([x, y]): Point => [x, y - 0.65 * band]);
     const below = baseline.map(([x, y]): Point => [x, y + 0.35 * band]).reverse();
     return [polygon, [...above, ...below]].find(hasArea)?.map(([x, y]) => [x * across, y * down]);
+  });
+}
+
+/** A line of a page, in the image's pixels. */
+export interface PageLine {
+  id: string;
+  /** As transcribed. */
+  text?: string;
+  /** Absent where the layout gives the line no place on the page. */
+  polygon?: Point[];
+  /** What its geometry lacks, if anything. */
+  faults?: string[];
+}
+
+/** Each line with the best outline that it has, kept on the page. */
+export function pageLines(layout: Layout, image: Size): PageLine[] {
+  const seen = new Set<string>();
+  return linePolygons(layout, image).map((points = [], i) => {
+    const { id, text, polygon, baseline, boxed } = layout.lines[i];
+    const crosses = points.length <= MAX_CHECKED_POINTS && crossesItself(points);
+    const outline = crosses ? cornersOf(boundsOf(points)) : points;
+    const kept = outline.map(([x, y]): Point => [clamp(x, 0, image.width), clamp(y, 0, image.height)]);
+    const faults = Object.entries({
+      'no polygon': boxed || !hasArea(polygon),
+      'self-crossing polygon': crosses,
+      'no baseline': baseline.length < 2,
+      'not on the page': !hasArea(kept),
+    }).flatMap(([fault, has]) => (has ? [fault] : []));
+    const own = id && !seen.has(id) ? id : `${id}#${i + 1}`;
+    seen.add(own);
+    return { id: own, text, polygon: hasArea(kept) ? kept : undefined, faults: faults.length ? faults : undefined };
   });
 }

@@ -11,7 +11,7 @@ export interface PlannedFile {
 }
 
 /** As a file system that ignores case and Unicode form would compare them. */
-function folded(name: string): string {
+export function folded(name: string): string {
   return name.normalize().toLowerCase();
 }
 
@@ -19,7 +19,7 @@ function folded(name: string): string {
  * Names each result after its source's stem, in the same subfolder. Sources that share a stem keep their ending
  * (`a.png`, `a.tif`), and those that share a whole name get a number, so that no result replaces another.
  */
-function outputStems(images: FoundImage[], endings: readonly string[]): string[] {
+export function outputStems(images: { name: string }[], endings: readonly string[]): string[] {
   const stems = images.map(({ name }) => join(dirname(name), stemOf(name)));
   const claims = (stem: string): string[] => endings.map((ending) => folded(stem + ending));
   const counts = new Map<string, number>();
@@ -41,20 +41,28 @@ function outputStems(images: FoundImage[], endings: readonly string[]): string[]
 }
 
 /** The same for every name of a file: a link, another case, another path. */
-function identityOf(path: string): string | undefined {
+export function identityOf(path: string): string | undefined {
   const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
   // Some network and FAT volumes number no files.
   return stats && (stats.ino ? `${stats.dev}:${stats.ino}` : realpathSync(path));
 }
 
+/** Refuses the whole job if any of the `outputs` is one of the `inputs`. */
+export function refuseReplacing(inputs: Iterable<string>, outputs: Iterable<string>): void {
+  const known = new Map([...new Set(inputs)].map((path) => [identityOf(path), path]));
+  known.delete(undefined);
+  for (const output of outputs) {
+    const input = known.get(identityOf(output));
+    if (input) throw new TarmimError(`an output could replace the input ${input}: choose another output folder`);
+  }
+}
+
 /** Gives each image its place under `out`, and refuses the whole job if an output with one of `endings` would replace an input. */
 export function planOutputs(images: FoundImage[], out: string, endings: readonly string[]): PlannedFile[] {
   const plan = outputStems(images, endings).map((stem, i) => ({ path: images[i].path, base: join(out, stem) }));
-  const inputs = new Map(images.map(({ path }) => [identityOf(path), path]));
-  inputs.delete(undefined);
-  for (const { base } of plan) {
-    const input = endings.map((ending) => inputs.get(identityOf(base + ending))).find(Boolean);
-    if (input) throw new TarmimError(`an output could replace the input ${input}: choose another output folder`);
-  }
+  refuseReplacing(
+    images.map(({ path }) => path),
+    plan.flatMap(({ base }) => endings.map((ending) => base + ending)),
+  );
   return plan;
 }

@@ -10,6 +10,7 @@ function textOf(element: Element): string | undefined {
 
 function readLine(line: Element): LayoutLine {
   return {
+    id: line.getAttribute('id') ?? '',
     polygon: pointsIn(children(line, 'Coords')[0], 'points'),
     baseline: pointsIn(children(line, 'Baseline')[0], 'points'),
     text: textOf(line) || children(line, 'Word').map(textOf).join(' '),

@@ -1,8 +1,14 @@
 import { DOMParser, type Element, onErrorStopParsing } from '@xmldom/xmldom';
+import { TarmimError } from '../base/errors.js';
 import type { Point } from '../image/polygon.js';
 
 export function parseXml(text: string): Element {
-  return new DOMParser({ onError: onErrorStopParsing }).parseFromString(text, 'text/xml').documentElement as Element;
+  // xmldom fetches nothing and expands no declared entity, so a file that relies on one could only be misread.
+  if (/<!DOCTYPE[^>]*\[[^\]]*<!ENTITY/.test(text.slice(0, 1 << 16))) throw new TarmimError('XML that declares entities is not read');
+  // As XML 1.0 has it. xmldom's own rule would also turn U+0085 and U+2028 in a transcription into line feeds.
+  const normalizeLineEndings = (source: string): string => source.replace(/\r\n?/g, '\n');
+  const parser = new DOMParser({ onError: onErrorStopParsing, normalizeLineEndings });
+  return parser.parseFromString(text, 'text/xml').documentElement as Element;
 }
 
 /** By local name, since every version and many vendors have a namespace of their own. */
@@ -20,6 +26,6 @@ export function numberIn(element: Element | undefined, attribute: string): numbe
 
 /** Reads `x,y x,y` and `x y x y`. */
 export function pointsIn(element: Element | undefined, attribute: string): Point[] {
-  const values = (element?.getAttribute(attribute)?.match(/-?\d+(\.\d+)?/g) ?? []).map(Number);
+  const values = (element?.getAttribute(attribute)?.match(/-?\d*\.?\d+(e[-+]?\d+)?/gi) ?? []).map(Number);
   return Array.from({ length: values.length >> 1 }, (_, i) => [values[2 * i], values[2 * i + 1]]);
 }

@@ -32,6 +32,12 @@ export function inkRange({ paper, ink }: Levels): number {
   return Math.max(40, paper - ink);
 }
 
+/** The share of the paper's light that the darkest ink takes. */
+export function contrastOf(image: Raster): number {
+  const { paper, ink } = levelsOf(image);
+  return 1 - ink / Math.max(1, paper);
+}
+
 /** Black on pure white, as print and rendered lines are: there is no paper to see. */
 export function isBilevel(image: Raster): boolean {
   return histogramOf(toGrey(image)).bilevel;

@@ -3,10 +3,33 @@ import { type Box, blankRaster, type Raster } from './raster.js';
 export type Point = readonly [x: number, y: number];
 
 export function boundsOf(points: readonly Point[]): Box {
-  const xs = points.map(([x]) => x);
-  const ys = points.map(([, y]) => y);
-  const [left, top] = [Math.min(...xs), Math.min(...ys)];
-  return { left, top, width: Math.max(...xs) - left, height: Math.max(...ys) - top };
+  const [left, top] = [0, 1].map((i) => points.reduce((least, point) => Math.min(least, point[i]), Infinity));
+  const [right, bottom] = [0, 1].map((i) => points.reduce((most, point) => Math.max(most, point[i]), -Infinity));
+  return { left, top, width: right - left, height: bottom - top };
+}
+
+export function scalePoints(points: readonly Point[], scale: number): Point[] {
+  return points.map(([x, y]) => [x * scale, y * scale]);
+}
+
+/** A long shape's area over its length, whichever way it lies. */
+export function thicknessOf(points: readonly Point[]): number {
+  const doubled = points.reduce((area, [x, y], i) => {
+    const [u, v] = points[(i + 1) % points.length];
+    return area + x * v - u * y;
+  }, 0);
+  const { width, height } = boundsOf(points);
+  return Math.abs(doubled) / 2 / Math.hypot(width, height);
+}
+
+/** Whether two of the outline's edges cut through each other. */
+export function crossesItself(points: readonly Point[]): boolean {
+  const side = (a: Point, b: Point, c: Point): number => (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
+  const parts = (i: number, j: number): boolean => {
+    const [a, b] = [points[i], points[(i + 1) % points.length]];
+    return side(a, b, points[j]) * side(a, b, points[(j + 1) % points.length]) < 0;
+  };
+  return points.some((_, i) => points.some((_, j) => j > i && parts(i, j) && parts(j, i)));
 }
 
 export function cornersOf({ left, top, width, height }: Box): Point[] {

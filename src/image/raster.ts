@@ -1,5 +1,3 @@
-import type { FloatArray } from '../base/numbers.js';
-
 export type Samples = Uint8Array | Uint16Array;
 
 /** Interleaved pixels, row by row: grey, grey and alpha, RGB or RGBA. */
@@ -10,11 +8,14 @@ export interface Raster<Data extends Samples = Uint8Array> {
   data: Data;
 }
 
-export interface Box {
-  left: number;
-  top: number;
+export interface Size {
   width: number;
   height: number;
+}
+
+export interface Box extends Size {
+  left: number;
+  top: number;
 }
 
 export type Colour = readonly [red: number, green: number, blue: number];
@@ -73,12 +74,12 @@ export function toRgb(image: Raster<Samples>): Raster {
   return rgb;
 }
 
-export function wholeOf({ width, height }: { width: number; height: number }): Box {
+export function wholeOf({ width, height }: Size): Box {
   return { left: 0, top: 0, width, height };
 }
 
 /** The part of `box` that lies inside the image, at least one pixel. */
-export function clipBox(box: Box, image: { width: number; height: number }): Box {
+export function clipBox(box: Box, image: Size): Box {
   const left = Math.min(image.width - 1, Math.max(0, Math.floor(box.left)));
   const top = Math.min(image.height - 1, Math.max(0, Math.floor(box.top)));
   const width = Math.max(1, Math.min(image.width, Math.ceil(box.left + box.width)) - left);
@@ -121,20 +122,6 @@ export function stack(images: Raster[], gap = 4): Raster {
 }
 
 export const WHITE: Colour = [255, 255, 255];
-
-/** A window of an RGB image as a 1 × 3 × height × width array, in which `unit` is 1. Past its edges, the image is mirrored. */
-export function toPlanes(image: Raster, window: Box, unit = WHITE): FloatArray {
-  const { width, height } = window;
-  const data = new Float32Array(3 * width * height);
-  const columns = Int32Array.from({ length: width }, (_, x) => 3 * reflect(window.left + x, image.width));
-  for (let c = 0, at = 0; c < 3; c++) {
-    for (let y = 0; y < height; y++) {
-      const row = reflect(window.top + y, image.height) * image.width * 3 + c;
-      for (let x = 0; x < width; x++) data[at++] = image.data[row + columns[x]] / unit[c];
-    }
-  }
-  return { data, shape: [1, 3, height, width] };
-}
 
 /** Folds any index into [0, length), as a mirror at each end would. */
 export function reflect(index: number, length: number): number {

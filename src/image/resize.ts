@@ -30,3 +30,9 @@ export async function resize(image: Raster, width: number, height: number): Prom
 export function toStrip(line: Raster): Promise<Raster> {
   return resize(line, (line.width * LINE_HEIGHT) / line.height, LINE_HEIGHT);
 }
+
+/** The image saved as a JPEG and read again; with `blur`, through a soft lens first. */
+export async function throughJpegFile(image: Raster, quality: number, blur?: number): Promise<Raster> {
+  const file = await toSharp(image).blur(blur ?? false).jpeg({ quality, optimiseCoding: false }).toBuffer();
+  return fromSharp(sharp(file).toColourspace(spaceOf(image)));
+}

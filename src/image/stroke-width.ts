@@ -10,12 +10,15 @@ const MIN_DIPS = 60;
 
 /** Adds each dip along one row or column to `weights`, by its width at half its depth. Returns how many there were. */
 function addDips(data: Uint8Array, start: number, step: number, length: number, weights: Float64Array): number {
-  let count = 0;
+  let [count, entered] = [0, 0];
   // The last summit, the floor since, and whether the scan has gone down far enough to be in a dip.
   let [summit, floor, floorAt, down] = [data[start], 255, 0, false];
   for (let i = 1; i < length; i++) {
     const level = data[start + i * step];
     const deep = Math.max(MIN_LEVELS, MIN_DIP * summit);
+    // So long a dip is the leaf against a paler backing.
+    if (down && i - entered > Math.max(40, length / 25)) [summit, floor, down] = [level, 255, false];
+    if (!down) entered = i;
     if (!down && level > summit) summit = level;
     if (level < floor && level < summit - deep) [floor, floorAt, down] = [level, i, true];
     if (!down || level < floor + Math.max(deep, (summit - floor) / 2)) continue;

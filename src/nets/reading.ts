@@ -1,3 +1,4 @@
+import { clamp } from '../base/numbers.js';
 import type { Ops } from '../engine/ops.js';
 import type { Colour } from '../image/raster.js';
 import { type CompactShape, compactBody } from './compact.js';
@@ -12,6 +13,11 @@ export const READING_PAPER: Colour = [247, 244, 236];
 /** The share of the paper's light that the two inks of a reading copy take. */
 const BLACK: Colour = [0.88, 0.89, 0.89];
 const RED: Colour = [0.24, 0.85, 0.86];
+
+/** How far the input's differences from its paper are multiplied, where its ink takes the share `contrast` of the light. */
+export function readingStretch(contrast: number): number {
+  return clamp(0.7 / Math.max(0.01, contrast), 1, 3);
+}
 
 /** Paper is 1. `ink` and `red` run from 0 to 1. */
 export function drawInk<T>(ops: Ops<T>, ink: T, red: T): T {

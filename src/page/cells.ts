@@ -1,3 +1,4 @@
+import { componentsOf } from '../image/components.js';
 import { close } from '../image/morphology.js';
 import { LINE_HEIGHT, luma, type Raster } from '../image/raster.js';
 
@@ -55,4 +56,19 @@ export function cellsOf({ width: across, height: down, data }: Raster): Cells {
   const level = red.map((_, i) => Math.max(1, luma(ground[0][i], ground[1][i], ground[2][i])));
   const taken = (own: number, i: number): number => Math.max(0, 1 - own / level[i]);
   return { width, height, ground, level, contrast: darkest.map(taken), ink: average.map(taken) };
+}
+
+/** 1 on the cells for which `holds` does. */
+export function mask(length: number, holds: (i: number) => unknown): Float32Array {
+  const values = new Float32Array(length);
+  for (let i = 0; i < length; i++) values[i] = holds(i) ? 1 : 0;
+  return values;
+}
+
+/** Keeps the groups of set cells that are larger than `size` cells, and pass `test`. */
+export function largeGroups(set: Float32Array, width: number, size: number, test?: (group: number[]) => boolean): Float32Array {
+  const large = new Float32Array(set.length);
+  for (const group of componentsOf(new Uint8Array(set), width))
+    if (group.length > size && (!test || test(group))) for (const i of group) large[i] = 1;
+  return large;
 }

@@ -1,22 +1,23 @@
 import { clamp, quantile, smoothstep } from '../base/numbers.js';
 import { boxBlur, softBlur, weightedBlur } from '../image/blur.js';
-import { componentsOf } from '../image/components.js';
 import { close, dilate, erode } from '../image/morphology.js';
-import { type Point, polygonMask } from '../image/polygon.js';
+import { type Point, polygonMask, scalePoints } from '../image/polygon.js';
 import { type Colour, luma, type Raster, wholeOf } from '../image/raster.js';
-import { CELL, CELLS_PER_LINE, type Cells, cellsOf } from './cells.js';
-import { isPigment } from './pigment.js';
+import { CELL, CELLS_PER_LINE, type Cells, cellsOf, largeGroups, mask } from './cells.js';
+import { DARKEST_LEAF, findForeign, findPaint } from './not-paper.js';
 import { findRules } from './rules.js';
 
 /** Where a page at the working scale is written on. Each array has a value for each cell. */
 export interface WrittenArea {
   cells: Cells;
   paper: Colour;
+  /** The share of the light that its ink takes. */
+  contrast: number;
   /** 1 on the strokes of writing. */
   strokes: Float32Array;
-  /** 1 where the cell is the leaf itself, and not backing, a painting, gold, a seal or a frame. */
+  /** 1 where the cell is the leaf itself, and not backing, a painting, gold or a seal. */
   leaf: Float32Array;
-  /** From 1 among the writing to 0 away from it, and 0 off the leaf. */
+  /** From 1 among the writing to 0 away from it, and 0 off the leaf and on frames. */
   written: Float32Array;
 }
 
@@ -24,14 +25,6 @@ export interface WrittenArea {
 const [MIN_CONTRAST, MIN_LEVELS] = [0.13, 14];
 /** The share of the cells around that hold a stroke, where there is writing. */
 const WRITING_DENSITY = 0.16;
-/** A bare patch of another tone that covers more squares of a line's height than this is not a blot or a worm hole. */
-const LARGEST_BLEMISH = 0.7;
-
-function mask(length: number, holds: (i: number) => unknown): Float32Array {
-  const values = new Float32Array(length);
-  for (let i = 0; i < length; i++) values[i] = holds(i) ? 1 : 0;
-  return values;
-}
 
 /** The commonest ground among the strokes. */
 function paperAmong({ ground, level }: Cells, weights: Float32Array): Colour {
@@ -53,27 +46,20 @@ function paperAmong({ ground, level }: Cells, weights: Float32Array): Colour {
   return [Math.max(40, paper[0]), Math.max(40, paper[1]), Math.max(40, paper[2])];
 }
 
-/** Keeps the groups of set cells that are larger than `size` cells. */
-function largeGroups(set: Float32Array, width: number, size: number): Float32Array {
-  const large = new Float32Array(set.length);
-  for (const group of componentsOf(new Uint8Array(set), width)) if (group.length > size) for (const i of group) large[i] = 1;
-  return large;
-}
-
 /** `lines` are the polygons of a layout, if there is one. Gives nothing where the page holds no writing. */
 export function findWrittenArea(page: Raster, lines: readonly (readonly Point[])[] = []): WrittenArea | undefined {
   const cells = cellsOf(page);
-  const { width, ground, level, contrast } = cells;
+  const { width, level, contrast } = cells;
   const count = level.length;
   const densityOf = (set: Float32Array): Float32Array => softBlur(set.slice(), width, CELLS_PER_LINE / 2);
 
   const rules = dilate(findRules(page, cells), width, 1);
   const marked = (i: number): boolean => !rules[i] && contrast[i] > MIN_CONTRAST && contrast[i] * level[i] > MIN_LEVELS;
-  const usual = quantile([...contrast.filter((_, i) => i % 3 === 0 && marked(i)), 0], 0.8);
+  const usual = quantile([...contrast.filter((_, i) => i % 3 === 0 && marked(i)), MIN_CONTRAST], 0.8);
   const marks = mask(count, (i) => marked(i) && contrast[i] > 0.38 * usual);
   const listed = new Float32Array(count);
   for (const line of lines) {
-    const inside = polygonMask(line.map(([x, y]): Point => [x / CELL, y / CELL]), wholeOf(cells)).data;
+    const inside = polygonMask(scalePoints(line, 1 / CELL), wholeOf(cells)).data;
     for (let i = 0; i < count; i++) if (inside[i]) listed[i] = 1;
   }
   const crowding = densityOf(marks);
@@ -81,29 +67,22 @@ export function findWrittenArea(page: Raster, lines: readonly (readonly Point[])
   if (!likely.includes(1)) return undefined;
   const paper = paperAmong(cells, likely);
   const paperLevel = luma(...paper);
-  const tone = level.map((own) => own / paperLevel);
 
-  const painted = mask(count, (i) => isPigment(ground[0][i] / paper[0], ground[1][i] / paper[1], ground[2][i] / paper[2]));
-  // Between the colours of a painting lie tones that paper might have too.
-  const paint = dilate(close(largeGroups(painted, width, 10), width, 4), width, 1);
-  const strokes = mask(count, (i) => marks[i] && !paint[i] && tone[i] > 0.3);
+  const paint = findPaint(cells, paper);
+  const strokes = mask(count, (i) => marks[i] && !paint[i] && level[i] > DARKEST_LEAF * paperLevel);
   const density = densityOf(strokes);
   const writing = mask(count, (i) => listed[i] || (strokes[i] && density[i] > WRITING_DENSITY));
-
-  // A stain has writing on it; backing, a seal and a missing corner have none.
-  const nearStrokes = boxBlur(strokes.slice(), width, 2);
-  const bare = mask(count, (i) => tone[i] < 0.3 || ((tone[i] < 0.68 || tone[i] > 1.16) && nearStrokes[i] < 0.12));
-  const foreign = dilate(largeGroups(bare, width, LARGEST_BLEMISH * CELLS_PER_LINE ** 2), width, 2);
-  const leaf = mask(count, (i) => !(paint[i] || foreign[i] || rules[i]));
+  const foreign = findForeign(cells, paper, strokes);
+  const leaf = mask(count, (i) => !(paint[i] || foreign[i]));
 
   const block = largeGroups(close(writing.map((set, i) => set * leaf[i]), width, CELLS_PER_LINE), width, CELLS_PER_LINE ** 2 / 2);
   const written = boxBlur(dilate(block, width, CELLS_PER_LINE), width, CELLS_PER_LINE / 2);
-  const inland = boxBlur(erode(leaf, width, 1), width, 1);
+  const inland = boxBlur(erode(leaf.map((own, i) => own * (1 - rules[i])), width, 1), width, 1);
   for (let i = 0; i < count; i++) {
     written[i] = smoothstep(0.01, 0.99, written[i]) * smoothstep(0.01, 0.6, inland[i]);
     strokes[i] *= block[i] * leaf[i];
   }
-  return block.includes(1) ? { cells, paper, strokes, leaf, written } : undefined;
+  return block.includes(1) ? { cells, paper, contrast: usual, strokes, leaf, written } : undefined;
 }
 
 /**

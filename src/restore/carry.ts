@@ -5,51 +5,68 @@ import { copyOf, type Raster, type Samples, toGrey } from '../image/raster.js';
 const FLAT = 40;
 const MAX_DETAIL_GAIN = 2.5;
 
+export interface Carrying {
+  strength?: number;
+  /** Where this mask of the scan's size is 0, the scan is left as it is. */
+  allowed?: Raster;
+  /** Drops the grain of flat places, which is otherwise kept. */
+  even?: boolean;
+}
+
+/** One working row's change, as `gain × pixel + offset[channel]`: four values a pixel, all zero where nothing changed. */
+interface Row {
+  index: number;
+  lines: Float32Array;
+  changed: Uint8Array;
+  any: boolean;
+}
+
 /**
- * Writes the change from `before` to `after` as `gain × pixel + offset[channel]` at each pixel: four values, all zero
- * where nothing changed. The gain is the slope of `after` on `before` over 3 × 3 pixels, less one. It is −1 at the edge
- * of a filled hole, so the scan's sharp edge is replaced, and positive on a faded stroke, so its detail is kept.
+ * Returns a function from a working row's index to its change. The gain is the slope of `after` on `before` over 3 × 3
+ * pixels, less one. It is −1 at the edge of a filled hole, so the scan's sharp edge is replaced, and positive on a faded
+ * stroke, so its detail is kept. Rows must be asked for in order, and only the last two are held.
  */
-function changeAsLines(before: Raster, after: Raster): { lines: Float32Array; changed: Uint8Array } {
-  const { width, height } = before;
+function changeByRows(before: Raster, after: Raster, flatSlope: number): (index: number) => Row {
+  const { width, height, data: from } = before;
+  const to = after.data;
   const [x, y] = [toGrey(before).data, toGrey(after).data];
-  const lines = new Float32Array(4 * width * height);
-  const changed = new Uint8Array(width * height);
-  for (let row = 0, i = 0; row < height; row++) {
-    for (let column = 0; column < width; column++, i++) {
-      const at = 3 * i;
-      if (
-        before.data[at] === after.data[at] &&
-        before.data[at + 1] === after.data[at + 1] &&
-        before.data[at + 2] === after.data[at + 2]
-      )
-        continue;
+  const rows = [0, 1].map((): Row => ({ index: -1, lines: new Float32Array(4 * width), changed: new Uint8Array(width), any: false }));
+  return (index) => {
+    const row = rows[index & 1];
+    if (row.index === index) return row;
+    const { lines, changed } = row;
+    if (row.any) for (const values of [lines, changed]) values.fill(0);
+    [row.index, row.any] = [index, false];
+    for (let column = 0, at = 3 * index * width; column < width; column++, at += 3) {
+      if (from[at] === to[at] && from[at + 1] === to[at + 1] && from[at + 2] === to[at + 2]) continue;
       let sumX = 0;
       let sumY = 0;
       let sumXX = 0;
       let sumXY = 0;
       for (let v = -1; v <= 1; v++) {
+        const start = clamp(index + v, 0, height - 1) * width;
         for (let u = -1; u <= 1; u++) {
-          const near = clamp(row + v, 0, height - 1) * width + clamp(column + u, 0, width - 1);
+          const near = start + clamp(column + u, 0, width - 1);
           sumX += x[near];
           sumY += y[near];
           sumXX += x[near] * x[near];
           sumXY += x[near] * y[near];
         }
       }
-      const slope = (9 * sumXY - sumX * sumY + 81 * FLAT) / (9 * sumXX - sumX * sumX + 81 * FLAT);
+      const slope = (9 * sumXY - sumX * sumY + 81 * FLAT * flatSlope) / (9 * sumXX - sumX * sumX + 81 * FLAT);
       const gain = clamp(slope, 0, MAX_DETAIL_GAIN) - 1;
-      lines[4 * i + 3] = gain;
-      for (let c = 0; c < 3; c++) lines[4 * i + c] = after.data[at + c] - (1 + gain) * before.data[at + c];
-      changed[i] = 1;
+      lines[4 * column + 3] = gain;
+      for (let c = 0; c < 3; c++) lines[4 * column + c] = to[at + c] - (1 + gain) * from[at + c];
+      changed[column] = 1;
+      row.any = true;
     }
-  }
-  return { lines, changed };
+    return row;
+  };
 }
 
 /** For each of `length` positions, the two working-scale positions around it and the share of the second. */
 function neighbours(length: number, working: number): { first: Int32Array; second: Int32Array; share: Float32Array } {
-  const place = Float32Array.from({ length }, (_, i) => clamp(((i + 0.5) * working) / length - 0.5, 0, working - 1));
+  const place = new Float32Array(length).map((_, i) => clamp(((i + 0.5) * working) / length - 0.5, 0, working - 1));
   return {
     first: new Int32Array(place),
     second: new Int32Array(place.map(Math.ceil)),
@@ -59,41 +76,47 @@ function neighbours(length: number, working: number): { first: Int32Array; secon
 
 /**
  * Applies a change made at the working scale to the scan itself, at its own size, depth and channels.
- * Where the network changed nothing, and where `inside` is 0, the scan's samples are returned as they are.
+ * Where the network changed nothing, the scan's samples are returned as they are.
  */
 export function carry<Data extends Samples>(
   scan: Raster<Data>,
   before: Raster,
   after: Raster,
-  strength: number,
-  inside?: Raster,
+  { strength = 1, allowed, even = false }: Carrying = {},
 ): Raster<Data> {
-  const { lines, changed } = changeAsLines(before, after);
+  const rowAt = changeByRows(before, after, even ? 0 : 1);
   const result = copyOf(scan);
   const { width, height, channels, data } = result;
   const full = data instanceof Uint16Array ? 65535 : 255;
-  const [across, down] = [neighbours(width, before.width), neighbours(height, before.height)];
-  const line = new Float64Array(4);
-  for (let y = 0, i = 0; y < height; y++) {
-    const upper = down.first[y] * before.width;
-    const lower = down.second[y] * before.width;
+  const { first, second, share } = neighbours(width, before.width);
+  const down = neighbours(height, before.height);
+  const [lines, changed] = [new Float32Array(4 * before.width), new Uint8Array(before.width)];
+  const mask = allowed?.data;
+  const scale = full / 255;
+  for (let y = 0; y < height; y++) {
+    const [upper, lower] = [rowAt(down.first[y]), rowAt(down.second[y])];
+    if (!upper.any && !lower.any) continue;
     const fy = down.share[y];
-    for (let x = 0; x < width; x++, i++) {
-      const a = upper + across.first[x];
-      const b = upper + across.second[x];
-      const c = lower + across.first[x];
-      const d = lower + across.second[x];
-      if (!(changed[a] | changed[b] | changed[c] | changed[d]) || inside?.data[i] === 0) continue;
-      const fx = across.share[x];
-      for (let k = 0; k < 4; k++) {
-        const top = lines[4 * a + k] + fx * (lines[4 * b + k] - lines[4 * a + k]);
-        const bottom = lines[4 * c + k] + fx * (lines[4 * d + k] - lines[4 * c + k]);
-        line[k] = strength * (top + fy * (bottom - top));
-      }
-      if (channels < 3) line[0] = (77 * line[0] + 150 * line[1] + 29 * line[2]) / 256;
-      for (let k = 0, at = i * channels; k < (channels < 3 ? 1 : 3); k++, at++) {
-        data[at] = clamp(data[at] * (1 + line[3]) + (line[k] * full) / 255 + 0.5, 0, full);
-      }
+    for (let x = 0; x < changed.length; x++) {
+      const was = changed[x];
+      changed[x] = upper.changed[x] | lower.changed[x];
+      if (!(was | changed[x])) continue;
+      for (let k = 4 * x; k < 4 * x + 4; k++) lines[k] = strength * (upper.lines[k] + fy * (lower.lines[k] - upper.lines[k]));
+    }
+    for (let x = 0, i = y * width; x < width; x++, i++) {
+      if (!(changed[first[x]] | changed[second[x]]) || (mask && !mask[i])) continue;
+      const a = 4 * first[x];
+      const b = 4 * second[x];
+      const fx = share[x];
+      const gain = 1 + lines[a + 3] + fx * (lines[b + 3] - lines[a + 3]);
+      const red = scale * (lines[a] + fx * (lines[b] - lines[a]));
+      const green = scale * (lines[a + 1] + fx * (lines[b + 1] - lines[a + 1]));
+      const blue = scale * (lines[a + 2] + fx * (lines[b + 2] - lines[a + 2]));
+      const at = i * channels;
+      data[at] = clamp(data[at] * gain + (channels < 3 ? (77 * red + 150 * green + 29 * blue) / 256 : red) + 0.5, 0, full);
+      if (channels < 3) continue;
+      data[at + 1] = clamp(data[at + 1] * gain + green + 0.5, 0, full);
+      data[at + 2] = clamp(data[at + 2] * gain + blue + 0.5, 0, full);
     }
   }
   return result;

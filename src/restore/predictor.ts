@@ -1,10 +1,12 @@
 import { roundUp } from '../base/numbers.js';
 import type { Forward, Runner } from '../engine/ops.js';
-import { paperUnit } from '../image/levels.js';
+import { contrastOf, paperUnit } from '../image/levels.js';
 import { STRIP_WIDTH } from '../image/pillow-resize.js';
-import { type Box, blankRaster, clamped, crop, type Raster, toPlanes, WHITE } from '../image/raster.js';
+import { type Box, blankRaster, copyOf, crop, type Raster, WHITE } from '../image/raster.js';
 import { type RestorerArchitecture, restorerNetwork } from '../nets/architecture.js';
-import { READING_PAPER } from '../nets/reading.js';
+import { READING_PAPER, readingStretch } from '../nets/reading.js';
+import { copyPlanes, evenField, type PaperField, toPlanes } from '../image/planes.js';
+import { tilesOver } from './tiles.js';
 
 export type RestorerOutput = 'restored' | 'lost';
 
@@ -15,8 +17,16 @@ export interface Prediction {
   lost: Raster;
 }
 
-/** Pixels of a tile without its halo. A line, however long, is one row of tiles. */
-const TILE = { width: 1536, height: 512 };
+/** What is known of a page: its paper, and the part that is wanted, as a mask of its size. */
+export interface PageGuide {
+  paper: PaperField;
+  wanted: Raster;
+}
+
+/** The most pixels of a tile without its halo. A line, however long, is one row of tiles. */
+const TILE = { width: 1536, height: 1024 };
+/** A stroke is called conjecture from a probability of about one quarter: a wrong alarm costs less than a missed one. */
+const LOST_LOGIT = -1;
 
 /** Runs a restorer on images of any size. Tiles have a halo as wide as the network's reach, so they leave no seam. */
 export class Predictor {
@@ -29,7 +39,7 @@ export class Predictor {
   constructor(
     private readonly runner: Runner<RestorerOutput>,
     architecture: RestorerArchitecture,
-    private readonly tile = TILE,
+    private readonly tile = architecture.kind === 'unet' ? { width: 1536, height: 256 } : TILE,
   ) {
     const { multiple, reach } = restorerNetwork(architecture);
     this.published = architecture.kind === 'unet';
@@ -56,55 +66,41 @@ export class Predictor {
     return this.runner.engine;
   }
 
-  async predict(image: Raster): Promise<Prediction> {
+  private paperOf(line: Raster): PaperField {
+    return evenField(paperUnit(line), this.reading ? readingStretch(contrastOf(line)) : 1);
+  }
+
+  /** Without a guide the image is one line. With one, tiles that hold nothing wanted come back as they are. */
+  async predict(image: Raster, guide?: PageGuide): Promise<Prediction> {
     const { width, height } = image;
-    const { tile, halo, multiple } = this;
+    const { halo, multiple } = this;
+    const onStrip = this.published && !guide;
     // Of the black strip, only the part within reach of the line can matter.
-    const paddedWidth = roundUp(
-      this.published ? Math.max(width, Math.min(STRIP_WIDTH, width + halo)) : width,
-      multiple,
-    );
+    const paddedWidth = roundUp(onStrip ? Math.max(width, Math.min(STRIP_WIDTH, width + halo)) : width, multiple);
     const paddedHeight = roundUp(height, multiple);
-    const source = this.published ? crop(image, { left: 0, top: 0, width: paddedWidth, height }) : image;
+    const source = onStrip ? crop(image, { left: 0, top: 0, width: paddedWidth, height }) : image;
     // Measured once for the whole image, so that tiles agree.
-    const unit = this.published ? WHITE : paperUnit(image);
-    const prediction = { restored: blankRaster(width, height, 3), lost: blankRaster(width, height, 1) };
-    const [across, down] = Number.isFinite(halo) ? [tile.width, tile.height] : [width, height];
-    for (let top = 0; top < height; top += down) {
-      for (let left = 0; left < width; left += across) {
-        const core = { left, top, width: Math.min(across, width - left), height: Math.min(down, height - top) };
-        const [x, y] = [Math.max(0, left - halo), Math.max(0, top - halo)];
-        const window = {
-          left: x,
-          top: y,
-          width: Math.min(paddedWidth, left + across + halo) - x,
-          height: Math.min(paddedHeight, top + down + halo) - y,
-        };
-        const { restored, lost } = await this.runner.run(toPlanes(source, window, unit));
-        copyPlanes(restored.data, window, core, prediction.restored, this.reading ? READING_PAPER : unit);
-        // A logit above 0 is a probability above one half.
-        if (lost)
-          copyPlanes(
-            lost.data.map((logit) => (logit > 0 ? 1 : 0)),
-            window,
-            core,
-            prediction.lost,
-          );
-      }
+    const paper = this.published ? evenField(WHITE) : (guide?.paper ?? this.paperOf(image));
+    const prediction = { restored: copyOf(image), lost: blankRaster(width, height, 1) };
+    for (const core of tilesOver(image, Number.isFinite(halo) ? this.tile : image, multiple, guide?.wanted)) {
+      const [left, top] = [Math.max(0, core.left - halo), Math.max(0, core.top - halo)];
+      const window = {
+        left,
+        top,
+        width: Math.min(paddedWidth, roundUp(core.left + core.width, multiple) + halo) - left,
+        height: Math.min(paddedHeight, roundUp(core.top + core.height, multiple) + halo) - top,
+      };
+      const { restored, lost } = await this.runner.run(toPlanes(source, window, paper));
+      copyPlanes(restored.data, window, core, prediction.restored, this.reading ? evenField(READING_PAPER) : paper);
+      if (lost) markLost(lost.data, window, core, prediction.lost);
     }
     return prediction;
   }
 }
 
-/** Writes the part `core` of the planes that cover `window` into the same place of `target`. */
-export function copyPlanes(planes: Float32Array, window: Box, core: Box, target: Raster, unit = WHITE): void {
-  const { channels } = target;
-  const pixels = clamped(target.data);
-  for (let c = 0; c < channels; c++) {
-    for (let y = core.top; y < core.top + core.height; y++) {
-      const from = (c * window.height + y - window.top) * window.width + core.left - window.left;
-      const to = (y * target.width + core.left) * channels + c;
-      for (let x = 0; x < core.width; x++) pixels[to + x * channels] = unit[c] * planes[from + x];
-    }
+function markLost(logits: Float32Array, window: Box, core: Box, { width, data }: Raster): void {
+  for (let y = core.top; y < core.top + core.height; y++) {
+    const row = (y - window.top) * window.width - window.left;
+    for (let x = core.left; x < core.left + core.width; x++) if (logits[row + x] > LOST_LOGIT) data[y * width + x] = 255;
   }
 }

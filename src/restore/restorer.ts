@@ -1,30 +1,45 @@
-import { expectRange, TarmimError } from '../base/errors.js';
+import { expectOneOf, expectRange, TarmimError } from '../base/errors.js';
+import { sha256 } from '../base/files.js';
 import { openRunner } from '../engine/open-runner.js';
-import { decodePicture, encodePicture, encodePng, type Picture } from '../formats/picture.js';
-import { estimateLineHeight, looksLikeLine } from '../image/line-height.js';
-import { blankRaster, type Raster, type Samples, toRgb } from '../image/raster.js';
+import { type PageLine, pageLines, parseLayout } from '../formats/layout.js';
+import { decodePicture, encodePicture, encodePng } from '../formats/picture.js';
+import type { Picture } from '../formats/picture-types.js';
+import { type Provenance, xmpOf } from '../formats/provenance.js';
+import { type Raster, toRgb } from '../image/raster.js';
 import { isReader } from '../nets/architecture.js';
-import type { Card } from '../nets/model-file.js';
+import { type Card, digestOf } from '../nets/model-file.js';
 import { changeMap } from './change-map.js';
+import { LOOKS, type Look, SHIPPED } from './looks.js';
 import { openModel } from './open-model.js';
+import { linesOf, type PageReport, reportPage } from './page-report.js';
 import { Predictor } from './predictor.js';
-import { type Restoration, restoreImage } from './restore-image.js';
+import { KINDS, type Proposal, propose, type ScaleOptions } from './propose.js';
+import { type Choices, render, renderWorking } from './render.js';
 
 export interface ModelOptions {
-  /** A shipped model's name, a weight file, a training folder or `hf:owner/repo/file`; `compact` by default. */
+  /** A shipped model's name, a weight file, a training folder or `hf:owner/repo/file`; by default the look's shipped one. */
   model?: string;
-  /** `cpu` (the default) runs on ONNX Runtime; `cuda` and `mps` run on libtorch. */
+  /** `faithful` (the default) changes only what is damaged; `reading` makes an even copy for reading and recognition. */
+  look?: Look;
+  /** `cpu` (the default), `cuda`, `cuda:N` or `mps`. */
   device?: string;
   threads?: number;
   /** Is told how a checkpoint that does not describe itself was read. */
   onNotice?: (notice: string) => void;
 }
 
-export interface RestoreOptions {
-  /** From 0, which changes nothing, to 1, the default. */
-  strength?: number;
+export interface RestoreOptions extends ScaleOptions, Pick<Choices, 'strength' | 'fill'> {
   /** Also make a map of the changes. */
   changes?: boolean;
+  /** Restore a file even if it says that it is a restoration. */
+  again?: boolean;
+}
+
+export interface RestoreOneOptions extends RestoreOptions {
+  /** The page's ALTO or PAGE XML. */
+  xml?: string;
+  /** Which page of a PDF or a TIFF of several, from 1. */
+  page?: number;
 }
 
 export interface Restored {
@@ -34,28 +49,43 @@ export interface Restored {
   format: Picture['output'];
   /** A PNG, if it was asked for. */
   changes?: Buffer;
+  report: PageReport;
 }
 
-export async function loadPredictor(options: ModelOptions = {}): Promise<{ card: Card; predictor: Predictor }> {
-  const { model = 'compact', device = 'cpu', threads } = options;
+export const ALREADY_RESTORED = 'it says that it is a restoration, and is not restored twice unless you ask with --again';
+
+export function checkOptions({ strength = 1, as, lineHeight, look }: RestoreOptions & ModelOptions): void {
+  expectRange('strength', strength, 0, 1);
+  if (lineHeight !== undefined) expectRange('lineHeight', lineHeight, 8, 20_000);
+  expectOneOf('as', as, KINDS);
+  expectOneOf('look', look, LOOKS);
+}
+
+export async function loadPredictor(options: ModelOptions = {}): Promise<{ card: Card; digest: string; predictor: Predictor }> {
+  const { look, model = SHIPPED[look ?? 'faithful'], device = 'cpu', threads } = options;
   const { card, weights } = await openModel(model, options.onNotice);
   if (isReader(card.architecture)) throw new TarmimError(`model: expected a restorer, but ${model} is a reader`);
+  if (look && (look === 'reading') !== (card.architecture.kind === 'reading'))
+    throw new TarmimError(`look: ${model} does not give the ${look} look`);
   const predictor = await Predictor.open(card.architecture, (forward, outputs) =>
     openRunner(forward, weights, outputs, { device, threads }),
   );
-  return { card, predictor };
+  return { card, digest: digestOf(weights), predictor };
 }
 
 /** A model that is loaded once, to restore any number of images. */
 export class Restorer {
   private constructor(
     readonly card: Card,
+    /** Its kind and the digest of its weights, as outputs name it. */
+    readonly name: string,
     private readonly predictor: Predictor,
   ) {}
 
   static async load(options: ModelOptions = {}): Promise<Restorer> {
-    const { card, predictor } = await loadPredictor(options);
-    return new Restorer(card, predictor);
+    checkOptions({ look: options.look });
+    const { card, digest, predictor } = await loadPredictor(options);
+    return new Restorer(card, `${card.architecture.kind} ${digest}`, predictor);
   }
 
   /** The engine's name and version. */
@@ -63,35 +93,51 @@ export class Restorer {
     return this.predictor.engine;
   }
 
-  private async restorePixels(pixels: Raster<Samples>, strength: number): Promise<Restoration<Samples>> {
-    if (looksLikeLine(pixels)) return restoreImage(this.predictor, pixels, strength);
-    // On a page the model would take gold, paintings and the leaf's own edge for stains.
-    if (estimateLineHeight(toRgb(pixels))) {
-      throw new TarmimError(
-        `expected one line of writing, got a page of ${pixels.width} × ${pixels.height}: cut it into lines first`,
-      );
-    }
-    // A blank leaf, a spine or a colour chart.
-    return { restored: pixels, lost: blankRaster(1, 1, 1) };
+  get look(): Look {
+    return this.predictor.reading ? 'reading' : 'faithful';
   }
 
-  /** Takes the bytes of a PNG, JPEG, TIFF or WebP file. */
-  async restore(file: Uint8Array, { strength = 1, changes = false }: RestoreOptions = {}): Promise<Restored> {
-    expectRange('strength', strength, 0, 1);
-    const picture = await decodePicture(file);
-    const { restored, lost } = await this.restorePixels(picture.pixels, strength);
+  /** @internal */
+  propose(scan: Raster, lines: PageLine[], options: ScaleOptions): Promise<Proposal> {
+    return propose(this.predictor, scan, lines.flatMap(({ polygon }) => (polygon ? [polygon] : [])), options);
+  }
+
+  /** @internal */
+  provenance(source: string, page: number | undefined, { strength = 1, fill = true }: Choices): Provenance {
+    return { model: this.name, look: this.look, strength, fill, source, page };
+  }
+
+  /** Takes the bytes of a line or a page: a PNG, JPEG, WebP, TIFF, JPEG 2000 or scanned PDF file. */
+  async restore(file: Uint8Array, options: RestoreOneOptions = {}): Promise<Restored> {
+    checkOptions(options);
+    const { xml, page, strength, fill } = options;
+    const layout = xml === undefined ? undefined : parseLayout(xml.replace(/^\ufeff/, ''));
+    if (xml !== undefined && !layout) throw new TarmimError('xml: expected ALTO or PAGE');
+    const picture = await decodePicture(file, { page, fit: layout });
+    if (picture.restoration && !options.again) throw new TarmimError(ALREADY_RESTORED.replace('--again', 'again: true'));
+    const scan = toRgb(picture.pixels);
+    const listed = layout ? pageLines(layout, scan) : [];
+    const proposal = await this.propose(scan, listed, options);
+    const choices = { strength, fill };
+    const pixels = render(picture.pixels, proposal, choices);
+    const xmp = xmpOf(this.provenance(sha256(file), page, choices));
+    const image = encodePicture({ ...picture, pixels }, xmp);
+    const report = reportPage(scan, proposal, renderWorking(scan, proposal, choices), linesOf(proposal, listed));
     return {
-      image: await encodePicture({ ...picture, pixels: restored }),
+      image: await image,
       format: picture.output,
-      changes: changes ? await encodePng(changeMap(toRgb(picture.pixels), toRgb(restored), lost)) : undefined,
+      changes: options.changes ? await encodePng(changeMap(scan, toRgb(pixels), proposal), xmp) : undefined,
+      report,
     };
   }
 }
 
-let shipped: Promise<Restorer> | undefined;
+const shipped: Partial<Record<Look, Promise<Restorer>>> = {};
 
-/** Restores one image file's bytes with the shipped model, which is loaded on the first call. */
-export async function restore(file: Uint8Array, options?: RestoreOptions): Promise<Restored> {
-  shipped ??= Restorer.load();
-  return (await shipped).restore(file, options);
+/** Restores one image file's bytes with the look's shipped model, which is loaded on the first call. */
+export async function restore(file: Uint8Array, options: RestoreOneOptions & { look?: Look } = {}): Promise<Restored> {
+  checkOptions(options);
+  const { look = 'faithful' } = options;
+  shipped[look] ??= Restorer.load({ look });
+  return (await shipped[look]).restore(file, options);
 }

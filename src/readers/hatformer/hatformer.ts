@@ -6,7 +6,8 @@ import { TorchEagerOps } from '../../engine/torch/eager-ops.js';
 import { aten, scope, Tensor, withoutGradients } from '../../engine/torch/tensor.js';
 import { Repository } from '../../formats/hub.js';
 import { toPublishedHeight } from '../../image/pillow-resize.js';
-import { LINE_HEIGHT, type Raster, toPlanes, wholeOf } from '../../image/raster.js';
+import { toPlanes } from '../../image/planes.js';
+import { LINE_HEIGHT, type Raster, wholeOf } from '../../image/raster.js';
 import { resize } from '../../image/resize.js';
 import { digestOf } from '../../nets/model-file.js';
 import {

@@ -2,15 +2,18 @@ import type { Random } from '../../base/random.js';
 import { liftInk, rednessOf } from '../../corpus/lift-ink.js';
 import { applyDamage, type DamageSettings, type Damaged } from '../../damage/damage.js';
 import { profileOf } from '../../damage/profiles.js';
-import { paperUnit } from '../../image/levels.js';
+import { contrastOf, paperUnit } from '../../image/levels.js';
 import { type Colour, type Raster, scaled } from '../../image/raster.js';
+import { readingStretch } from '../../nets/reading.js';
 import type { MixedSampling, RestorerRecipe } from '../recipe.js';
 import type { CleanSample, CleanSamples } from './clean-samples.js';
 import type { Pair } from './pairs.js';
-import { addGrain, layGround, paleInk } from './wear.js';
+import { addGrain, layGround, paleInk, softened } from './wear.js';
 
 /** Turns a clean sample into an input and its target. `whole` says that it is a line, not a window of something larger. */
 export type PairMaker = (sample: CleanSample, random: Random, whole: boolean) => Pair;
+
+const PALE_SHARE = 0.08;
 
 /** The paper that restoring would measure, if not exactly. A stain that fills a window does not pass for it. */
 function measuredPaper(clean: Raster, damaged: Raster, random: Random, whole: boolean): Colour {
@@ -35,13 +38,16 @@ export function pairMaker(samples: CleanSamples, recipe: RestorerRecipe, samplin
     return applyDamage(image, settings, random);
   }
 
-  const faithful: PairMaker = ({ image, lineHeight }, random, whole) => {
+  const faithful: PairMaker = (sample, random, whole) => {
+    const { lineHeight } = sample;
+    // Ink that is pale and soft all through is the writing itself, not show-through.
+    const image = !sample.inside && random.chance(PALE_SHARE) ? softened(sample.image, random) : sample.image;
     const damaged = damage(image, lineHeight, random, random.chance(undamagedShare) ? 0 : 1);
     const published = recipe.architecture.kind === 'unet';
     return { clean: image, damaged, unit: published ? undefined : measuredPaper(image, damaged.image, random, whole) };
   };
 
-  const reading: PairMaker = (sample, random) => {
+  const reading: PairMaker = (sample, random, whole) => {
     const { image, lineHeight, inside } = sample;
     sample.ink ??= liftInk(image);
     const { ink } = sample;
@@ -51,7 +57,11 @@ export function pairMaker(samples: CleanSamples, recipe: RestorerRecipe, samplin
     const damaged = damage(written, lineHeight, random, worn ? random.uniform(0.1, 0.8) : 0);
     if (worn && !inside && random.chance(0.35)) addGrain(damaged.image, random);
     const unit = scaled(paperUnit(damaged.image), 1 + 0.15 * random.uniform(-1, 1) * random.next() ** 2);
-    return { clean: image, damaged, unit, ink, red: rednessOf(image, ink, paperUnit(image)) };
+    // On a page the stretch comes from all of its writing, which a blank or blotted window does not show.
+    const contrast = whole && random.chance(0.5) ? contrastOf(damaged.image) : contrastOf(written);
+    const pageWide = contrast < 0.15 && random.chance(0.7) ? random.uniform(0.3, 0.9) : contrast;
+    const stretch = readingStretch(pageWide * random.logUniform(0.85, 1.25));
+    return { clean: image, damaged, unit, stretch, ink, red: rednessOf(image, ink, paperUnit(image)) };
   };
 
   return recipe.architecture.kind === 'reading' ? reading : faithful;

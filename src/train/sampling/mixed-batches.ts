@@ -8,7 +8,7 @@ import type { MixedSampling, RestorerRecipe } from '../recipe.js';
 import { linesOfLikeWidth, workingWidth } from './choosing.js';
 import { CleanSamples } from './clean-samples.js';
 import { pairMaker } from './look-pairs.js';
-import { rescan } from './wear.js';
+import { throughJpegFile } from '../../image/resize.js';
 import { collate, type PairBatch } from './pairs.js';
 
 /** Height and width. The taller windows teach the network pages, where a line has no border above and below. */
@@ -43,7 +43,7 @@ export function mixedBatches(
     const blur = reading && random.chance(0.6) ? random.uniform(0.5, 1.2) : undefined;
     for (const part of reading ? [batch.damaged] : [batch.damaged, batch.clean]) {
       const [count, height, width, channels] = part.shape;
-      part.data = (await rescan({ width, height: count * height, channels, data: part.data }, quality, blur)).data.slice();
+      part.data = (await throughJpegFile({ width, height: count * height, channels, data: part.data }, quality, blur)).data.slice();
     }
     return batch;
   }

@@ -9,6 +9,8 @@ export interface Pair {
   damaged: Damaged;
   /** The colour that the network is to see as 1; white by default. */
   unit?: Colour;
+  /** Multiplies the input's differences from that colour; 1 by default. */
+  stretch?: number;
   /** Present for a whole line that a critic is to read. */
   text?: string;
   /** The target of the reading look: 255 on ink, and where that is red. */
@@ -30,6 +32,8 @@ export interface PairBatch {
   damaged: Bytes;
   /** images × 3 × 1 × 1, from 0 to 1. */
   units: FloatArray;
+  /** images × 1 × 1 × 1 */
+  stretches: FloatArray;
   masks: Record<Mask, Bytes>;
   lines: { text: string; width: number; levels: Levels }[];
 }
@@ -81,6 +85,7 @@ export function collate(pairs: Pair[], width: number): PairBatch {
       ),
       shape: [pairs.length, 3, 1, 1],
     },
+    stretches: { data: Float32Array.from(pairs, ({ stretch = 1 }) => stretch), shape: [pairs.length, 1, 1, 1] },
     masks: {
       real: gather(1, whole),
       altered: gather(1, (pair) => pair.damaged.altered),

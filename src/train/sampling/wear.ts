@@ -1,12 +1,10 @@
-import sharp from 'sharp';
 import { clamp, smoothstep } from '../../base/numbers.js';
 import type { Random } from '../../base/random.js';
 import { GROUND_PAPER } from '../../corpus/masked-pages.js';
 import { boxBlur } from '../../image/blur.js';
 import { paperColour } from '../../image/levels.js';
 import { Noise } from '../../image/noise.js';
-import { clamped, copyOf, type Raster } from '../../image/raster.js';
-import { fromSharp, toSharp } from '../../image/resize.js';
+import { channelOf, clamped, copyOf, type Raster } from '../../image/raster.js';
 
 /** Lays a lifted ground over an RGB image of its size, in place: stronger or fainter than it was, and browner. */
 export function layGround(image: Raster, ground: Raster, random: Random): void {
@@ -41,6 +39,20 @@ export function paleInk(image: Raster, ink: Raster, random: Random): Raster {
   return paled;
 }
 
+/** A copy whose ink is evenly pale and brown, and a little blurred. */
+export function softened(image: Raster, random: Random): Raster {
+  const soft = copyOf(image);
+  const pixels = clamped(soft.data);
+  const paper = paperColour(image);
+  const [left, blur] = [random.uniform(0.35, 0.7), random.uniform(0, 0.9)];
+  const brown = paper[0] === paper[2] ? 0 : random.uniform(0, 0.25);
+  for (let c = 0; c < 3; c++) {
+    const plane = boxBlur(new Float32Array(channelOf(image, c).data), image.width, blur);
+    for (let i = 0; i < plane.length; i++) pixels[3 * i + c] = paper[c] + left * (1 + (c - 1) * brown) * (plane[i] - paper[c]);
+  }
+  return soft;
+}
+
 /** A sensor's noise, in place. */
 export function addGrain({ data }: Raster, random: Random): void {
   const pixels = clamped(data);
@@ -49,11 +61,4 @@ export function addGrain({ data }: Raster, random: Random): void {
     const shade = grain * (random.next() - 0.5);
     for (let c = at; c < at + 3; c++) pixels[c] += shade;
   }
-}
-
-/** The image through a soft lens, if `blur` is given, and saved as a JPEG. */
-export async function rescan(image: Raster, quality: number, blur?: number): Promise<Raster> {
-
-  const file = await toSharp(image).blur(blur ?? false).jpeg({ quality, optimiseCoding: false }).toBuffer();
-  return fromSharp(sharp(file));
 }

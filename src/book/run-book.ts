@@ -1,0 +1,76 @@
+import { join } from 'node:path';
+import { inOrder } from '../base/concurrency.js';
+import { TarmimError } from '../base/errors.js';
+import { FILES_AT_ONCE, type FileResult, type JobOptions } from '../formats/file-job.js';
+import { whileHolding } from '../formats/folder-lock.js';
+import { OutputFolder } from '../formats/output-folder.js';
+import { PageJob } from './page-job.js';
+import { allRecords, type PageTask, workingPath } from './records.js';
+import { reportOf } from './report.js';
+import type { Shard } from './selection.js';
+import type { Workshop } from './workshop.js';
+
+export interface RunOptions extends JobOptions {
+  shard?: Shard;
+  /** Inputs that could not be listed, for the report. */
+  failures?: FileResult[];
+  onNotice?: (notice: string) => void;
+  /** Runs after the last page, while the folder is still held. */
+  finish?: () => Promise<void>;
+}
+
+async function runPages(job: PageJob, tasks: PageTask[], { onProgress }: JobOptions): Promise<FileResult[]> {
+  const results: FileResult[] = [];
+  const running = new Set<Promise<unknown>>();
+  const run = (task: PageTask): Promise<FileResult> => {
+    const result = job.run(task);
+    const settled: Promise<unknown> = result.catch(() => {}).then(() => running.delete(settled));
+    running.add(settled);
+    return result;
+  };
+  try {
+    for await (const result of inOrder(tasks, FILES_AT_ONCE, run)) onProgress?.(result, results.push(result), tasks.length);
+  } finally {
+    // The folder must not be let go while a page is still being written.
+    await Promise.all(running);
+  }
+  return results;
+}
+
+/** Shards end at any time, so each merges all the records that there are, and they take turns at it. */
+function writeReport(out: string, writer: string | undefined, { failures = [], onNotice }: RunOptions): Promise<void> {
+  return whileHolding(workingPath(out, 'locks', 'report'), { name: 'report' }, async () => {
+    try {
+      const folder = await OutputFolder.open(out, 'restore', writer);
+      await folder.write(join(out, 'report.json'), reportOf(out, allRecords(out), failures));
+    } catch (error) {
+      if (!(error instanceof TarmimError)) throw error;
+      onNotice?.(`No report was written: ${error.message}`);
+    }
+  });
+}
+
+/** Restores the tasks into the workshop's folder and merges its report. It waits for any other run there, but for other shards. */
+export async function runBook(workshop: Workshop, tasks: PageTask[], options: RunOptions = {}): Promise<FileResult[]> {
+  const { folder: out } = workshop;
+  const { shard, onNotice } = options;
+  const writer = shard && `${shard.index}of${shard.count}`;
+  const claim = {
+    name: writer ?? 'all',
+    allows: (other: string) => other !== writer && other.endsWith(`of${shard?.count}`),
+    onWait: () => onNotice?.(`Waiting for another run in ${out}`),
+  };
+  try {
+    return await whileHolding(workingPath(out, 'locks'), claim, async () => {
+      const folder = await OutputFolder.open(out, 'restore', writer);
+      folder.sweep();
+      const results = await runPages(new PageJob(workshop, folder), tasks, options);
+      await writeReport(out, writer, options);
+      await options.finish?.();
+      return results;
+    });
+  } catch (cause) {
+    if (!['ENOSPC', 'EDQUOT'].includes((cause as NodeJS.ErrnoException).code ?? '')) throw cause;
+    throw new TarmimError(`the disk of ${out} is full: make room, and the same command goes on where it stopped`, { cause });
+  }
+}

@@ -1,0 +1,97 @@
+import { naming } from '../base/errors.js';
+import { sha256, VERSION } from '../base/files.js';
+import { type PageLine, pageLines, parseLayout } from '../formats/layout.js';
+import type { Layout } from '../formats/layout-types.js';
+import type { OutputFolder } from '../formats/output-folder.js';
+import { decodePicture } from '../formats/picture.js';
+import type { DecodeOptions, Picture } from '../formats/picture-types.js';
+import { type Raster, toRgb } from '../image/raster.js';
+import { SHIPPED } from '../restore/looks.js';
+import type { Proposal } from '../restore/propose.js';
+import { type ModelOptions, Restorer } from '../restore/restorer.js';
+import { encodeProposal, readProposal } from './proposal-file.js';
+import { idOf, type PageOptions, type PageTask, workingPath } from './records.js';
+import { type OpenedFile, Shelf } from './shelf.js';
+
+export type EngineChoice = Pick<ModelOptions, 'device' | 'threads' | 'onNotice'>;
+
+/** A page's files, read but not decoded. */
+export interface Gathered extends PageTask, OpenedFile {
+  restorer: Restorer;
+  xmls: string[];
+  layout?: Layout;
+  /** Changes with anything that the network's proposal depends on. */
+  key: string;
+}
+
+export interface Decoded {
+  picture: Picture;
+  scan: Raster;
+  /** The layout's lines, if there is one. */
+  listed: PageLine[];
+}
+
+export function keyOf(...parts: unknown[]): string {
+  return sha256(JSON.stringify(parts)).slice(0, 32);
+}
+
+/** The steps from a page's source to the network's proposal for it, which a book run and the review page share. */
+export class Workshop {
+  readonly shelf: Shelf;
+  private readonly restorers = new Map<string, Promise<Restorer>>();
+
+  constructor(
+    readonly folder: string,
+    private readonly engine: EngineChoice = {},
+  ) {
+    this.shelf = new Shelf(workingPath(folder, 'iiif'));
+  }
+
+  /** Each model is loaded once. */
+  load(model: string): Promise<Restorer> {
+    const restorer = this.restorers.get(model) ?? Restorer.load({ ...this.engine, model });
+    this.restorers.set(model, restorer);
+    return restorer;
+  }
+
+  /** Lets a model that was loaded by one name be found by another. */
+  alias(model: string, restorer: Restorer): void {
+    this.restorers.set(model, Promise.resolve(restorer));
+  }
+
+  private restorerFor({ look, models }: PageOptions): Promise<Restorer> {
+    return this.load(models?.[look] ?? SHIPPED[look]);
+  }
+
+  async gather({ source, options }: PageTask): Promise<Gathered> {
+    const opened = await this.shelf.open(source.place, source.page !== undefined);
+    const xmls = await Promise.all(source.layouts.map(({ input, place }) => naming(input, () => this.shelf.xml(place))));
+    const layout = xmls.length ? await naming(source.layouts[0].input, async () => parseLayout(xmls[0])) : undefined;
+    const restorer = await this.restorerFor(options);
+    const geometry = layout && [layout.width, layout.height, layout.lines.map(({ polygon, baseline }) => [polygon, baseline])];
+    const key = keyOf(VERSION, restorer.name, opened.hash, source.page, geometry, options.as, options.lineHeight);
+    return { source, options, ...opened, restorer, xmls, layout, key };
+  }
+
+  async decode({ file, source, layout }: Gathered, admit?: DecodeOptions['admit']): Promise<Decoded> {
+    const picture = await decodePicture(file, { page: source.page, fit: layout, admit });
+    const scan = toRgb(picture.pixels);
+    return { picture, scan, listed: layout ? pageLines(layout, scan) : [] };
+  }
+
+  private proposalPath({ source, restorer }: Gathered): string {
+    return workingPath(this.folder, 'proposals', `${idOf(source.stem)}.${restorer.look}`);
+  }
+
+  /** What the network said of the page before, if it still holds. */
+  recall(page: Gathered, { scan }: Decoded): Promise<Proposal | undefined> {
+    return readProposal(this.proposalPath(page), page.key, scan);
+  }
+
+  /** Runs the network, and stores what it says of a page. A line is quicker to restore again than to store. */
+  async propose(page: Gathered, { scan, listed }: Decoded, folder: OutputFolder): Promise<Proposal> {
+    const proposal = await page.restorer.propose(scan, listed, page.options);
+    if (proposal.kind === 'page') await folder.writeWorking(this.proposalPath(page), await encodeProposal(page.key, proposal));
+    return proposal;
+  }
+}

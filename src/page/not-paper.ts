@@ -1,0 +1,50 @@
+import { boxBlur } from '../image/blur.js';
+import { close, dilate, erode } from '../image/morphology.js';
+import { type Colour, luma } from '../image/raster.js';
+import { CELLS_PER_LINE, type Cells, largeGroups, mask } from './cells.js';
+import { pigmentOf } from './pigment.js';
+
+/** No stain leaves less of the paper's light than this. */
+export const DARKEST_LEAF = 0.3;
+/** A patch that covers more cells than this is not a blot or a worm hole. */
+const LARGEST_BLEMISH = 0.7 * CELLS_PER_LINE ** 2;
+/** Writing takes less than this share of the light of the place that it stands in; ornament and seals take more. */
+const HEAVIEST_WRITING = 0.33;
+/** A sharp edge changes the light by this share within five cells. */
+const SHARP = 0.24;
+
+/** Tests a group of `set` for an outline. A stain fades into its paper; backing and paint end at an edge. */
+function outlined(set: Float32Array, { width, ground }: Cells, paper: Colour): (group: number[]) => boolean {
+  const blue = ground[2];
+  const [most, least, core] = [dilate(blue, width, 2), erode(blue, width, 2), erode(set, width, 1)];
+  return (group) => {
+    const rim = group.filter((i) => !core[i]);
+    return rim.filter((i) => most[i] - least[i] > SHARP * paper[2]).length >= 0.45 * rim.length;
+  };
+}
+
+/** 1 on paintings, gold and colour charts. */
+export function findPaint(cells: Cells, paper: Colour): Float32Array {
+  const { width, ground } = cells;
+  const margins = ground[0].map((red, i) => pigmentOf(red / paper[0], ground[1][i] / paper[1], ground[2][i] / paper[2]));
+  const tinted = mask(margins.length, (i) => margins[i] > 0);
+  const hasOutline = outlined(tinted, cells, paper);
+  const isPaint = (group: number[]): boolean =>
+    group.filter((i) => margins[i] > 0.1).length > 0.25 * group.length || hasOutline(group);
+  // Between the colours of a painting lie tones that paper might have too.
+  return dilate(close(largeGroups(tinted, width, 8, isPaint), width, 5), width, 1);
+}
+
+/** 1 on backing, missing corners, seals and ornament. Unlike a stain, these carry no writing and end at an edge. */
+export function findForeign(cells: Cells, paper: Colour, strokes: Float32Array): Float32Array {
+  const { width, level, ink } = cells;
+  const paperLevel = luma(...paper);
+  const [nearStrokes, weight] = [boxBlur(strokes.slice(), width, 2), boxBlur(ink.slice(), width, 3)];
+  const other = mask(level.length, (i) => {
+    const tone = level[i] / paperLevel;
+    const bare = (tone < 0.68 || tone > 1.16) && nearStrokes[i] < 0.12;
+    const crowded = tone < 0.8 && nearStrokes[i] > 0.95;
+    return tone < DARKEST_LEAF || bare || crowded || weight[i] > HEAVIEST_WRITING;
+  });
+  return dilate(close(largeGroups(other, width, LARGEST_BLEMISH, outlined(other, cells, paper)), width, 3), width, 2);
+}

@@ -1,0 +1,35 @@
+import { clamp, quantile } from '../base/numbers.js';
+import { estimateLineHeight, looksLikeLine } from '../image/line-height.js';
+import { boundsOf, type Point, thicknessOf } from '../image/polygon.js';
+import { type Raster, toGrey } from '../image/raster.js';
+import { estimateStrokeWidth } from '../image/stroke-width.js';
+
+/** A line's height in stroke widths: the least, the usual and the most that a hand is taken to have. */
+const [BOLDEST, USUAL, FINEST] = [10, 14.5, 24];
+/** Rows that lie closer than this many stroke widths are not lines of writing. */
+const CLOSEST_ROWS = 7;
+/** Three lines that can be read need this many pixels. */
+const LOWEST_PAGE = 96;
+
+/**
+ * The height of a page's lines, or nothing if it shows no strokes. Without a layout's `lines`, the spacing of the rows and the width of the strokes
+ * check each other: airy lines would otherwise shrink a fine hand until its dots were specks.
+ */
+export function pageLineHeight(page: Raster, lines: readonly (readonly Point[])[] = []): number | undefined {
+  // A slanting line's box is far higher than its writing.
+  if (lines.length) return quantile(lines.map((line) => Math.min(boundsOf(line).height, 1.7 * thicknessOf(line))), 0.5);
+  const grey = toGrey(page);
+  const [rows, stroke] = [estimateLineHeight(grey), estimateStrokeWidth(grey)];
+  if (!stroke || !rows) return rows ?? (stroke && USUAL * stroke);
+  return rows < 5 * stroke ? rows : clamp(Math.sqrt(rows * USUAL * stroke), BOLDEST * stroke, FINEST * stroke);
+}
+
+/** Whether an image that comes with no layout is one line. A strip that holds three rows of writing or more is a page. */
+export function isLine(image: Raster): boolean {
+  if (!looksLikeLine(image)) return false;
+  if (image.height < LOWEST_PAGE) return true;
+  const grey = toGrey(image);
+  const stroke = estimateStrokeWidth(grey);
+  if (!stroke || image.height < FINEST * stroke) return true;
+  return (estimateLineHeight(grey) ?? 0) < CLOSEST_ROWS * stroke;
+}

@@ -1,0 +1,86 @@
+import type { PageLine } from '../formats/layout.js';
+import { boundsOf, type Point, polygonMask, scalePoints } from '../image/polygon.js';
+import { type Box, clipBox, luma, type Raster, type Size, wholeOf } from '../image/raster.js';
+import { READING_PAPER } from '../nets/reading.js';
+import type { Proposal } from './propose.js';
+
+/** Each is a percentage of the darkness that the scan has there: its ink, with its stains. */
+export interface InkChange {
+  inkAdded: number;
+  inkRemoved: number;
+  /** The part of the result's ink that stands where the writing is lost. */
+  conjecture: number;
+}
+
+export interface LineReport extends Partial<InkChange> {
+  id: string;
+  text?: string;
+  /** In the result's pixels. Absent, like the figures, where the line has no place on the page. */
+  box?: Box;
+  /** What its geometry lacks, if anything. */
+  faults?: string[];
+}
+
+export interface PageReport extends Size, InkChange {
+  kind: Proposal['kind'];
+  /** In pixels. */
+  lineHeight: number;
+  /** How many lines have `faults`. */
+  faultyLines: number;
+  lines: LineReport[];
+}
+
+/** Darkness below this share of the paper's light is grain. */
+const GRAIN = 0.04;
+
+function darknessTable(paper: number): Float32Array {
+  return new Float32Array(256).map((_, level) => Math.max(0, 1 - GRAIN - level / Math.max(1, paper)));
+}
+
+/** Returns a function that measures the change within a polygon at the working scale, or within the whole image. */
+function inkMeter({ before, lost, paper, reading }: Proposal, after: Raster): (polygon?: Point[]) => InkChange {
+  const [was, is] = [darknessTable(paper), darknessTable(reading ? luma(...READING_PAPER) : paper)];
+  const [from, to] = [before.data, after.data];
+  return (polygon) => {
+    const box = polygon ? clipBox(boundsOf(polygon), before) : wholeOf(before);
+    const inside = polygon && polygonMask(polygon, box).data;
+    let total = 0;
+    let added = 0;
+    let removed = 0;
+    let guessed = 0;
+    for (let y = 0, n = 0; y < box.height; y++) {
+      for (let i = (box.top + y) * before.width + box.left, end = i + box.width; i < end; i++, n++) {
+        if (inside && !inside[n]) continue;
+        // Green stands for the grey level: every ink takes it.
+        const dark = was[from[3 * i + 1]];
+        total += dark;
+        if (from[3 * i + 1] === to[3 * i + 1]) continue;
+        const now = is[to[3 * i + 1]];
+        if (now > dark) added += now - dark;
+        else removed += dark - now;
+        if (lost.data[i]) guessed += now;
+      }
+    }
+    const share = (amount: number): number => Math.round((10_000 * amount) / Math.max(1, total)) / 100;
+    return { inkAdded: share(added), inkRemoved: share(removed), conjecture: share(guessed) };
+  };
+}
+
+/** The layout's lines, or else those that were found. */
+export function linesOf(proposal: Proposal, listed: PageLine[]): PageLine[] {
+  return listed.length ? listed : proposal.lines.map((polygon, i) => ({ id: `line_${i + 1}`, polygon }));
+}
+
+/** `after` is the result at the working scale. */
+export function reportPage({ width, height }: Size, proposal: Proposal, after: Raster, lines: PageLine[]): PageReport {
+  const measure = inkMeter(proposal, after);
+  const { kind, lineHeight, before } = proposal;
+  const whole = measure();
+  const reportLine = ({ polygon, ...line }: PageLine): LineReport => {
+    if (!polygon) return line;
+    const change = kind === 'line' && lines.length === 1 ? whole : measure(scalePoints(polygon, before.width / width));
+    return { ...line, box: clipBox(boundsOf(polygon), { width, height }), ...change };
+  };
+  const faultyLines = lines.filter(({ faults }) => faults).length;
+  return { kind, width, height, lineHeight: Math.round(lineHeight), ...whole, faultyLines, lines: lines.map(reportLine) };
+}
