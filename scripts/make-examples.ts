@@ -1,4 +1,4 @@
-// Renders the example lines and the probe line, damages the examples, and draws the README's picture.
+// Renders the example lines and pages and the probe line, damages the examples, and draws the README's picture.
 // Usage: tsx scripts/make-examples.ts
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { Random } from '../src/base/random.js';
@@ -8,15 +8,9 @@ import { renderLine } from '../src/corpus/render.js';
 import { damageFiles } from '../src/damage/damage-files.js';
 import { decodePicture, encodePng } from '../src/formats/picture.js';
 import { blankRaster, crop, LINE_HEIGHT, paste, type Raster, stack, toRgb } from '../src/image/raster.js';
-import { resize, toStrip } from '../src/image/resize.js';
+import { resize, toSharp, toStrip } from '../src/image/resize.js';
 import { restore } from '../src/restore/restorer.js';
-
-const SENTENCES = [
-  'وجدت هذه النسخة في خزانة قديمة بين كتب كثيرة',
-  'أكلت الأرضة بعض أوراقها وأصاب الماء أطرافها',
-  'فقابلتها على أصل صحيح وأثبت ما بقي من حروفها',
-  'وتركت موضع ما ذهب منها بياضا ولم أزد فيه شيئا',
-];
+import { makePage, SENTENCES } from './example-page.js';
 
 const [font] = await findFonts(SHIPPED_FONTS);
 
@@ -29,7 +23,7 @@ async function writtenLine(text: string, random: Random): Promise<Raster> {
 }
 
 await mkdir('examples/clean', { recursive: true });
-for (const [i, text] of SENTENCES.entries()) {
+for (const [i, text] of SENTENCES.slice(0, 4).entries()) {
   await writeFile(
     `examples/clean/line${i + 1}.png`,
     await encodePng(await writtenLine(text, new Random('example', i))),
@@ -39,6 +33,14 @@ for (const [i, text] of SENTENCES.entries()) {
 await rm('examples/damaged', { recursive: true, force: true });
 await damageFiles(['examples/clean'], 'examples/damaged', { seed: 1, severity: 1.5 });
 await rm('examples/damaged/.tarmim', { recursive: true });
+
+await mkdir('examples/pages', { recursive: true });
+for (const number of [1, 2]) {
+  const { damaged, xml } = await makePage(number, `leaf${number}.jpg`);
+  await toSharp(damaged).jpeg({ quality: 88 }).toFile(`examples/pages/leaf${number}.jpg`);
+  // The second has no layout, so that both ways are shown.
+  if (number === 1) await writeFile('examples/pages/leaf1.xml', xml);
+}
 
 const probe = await toStrip(await writtenLine(SENTENCES[0], new Random('probe')));
 await writeFile(

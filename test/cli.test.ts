@@ -1,17 +1,13 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { restore } from '../src/index.js';
-import { CLI, example, folder, tarmim } from './support/helpers.js';
+import { CLI, example, folder, listing, tarmim } from './support/helpers.js';
 
 const png = readFileSync(example('damaged', 1));
 const tiff = await sharp(png).tiff({ compression: 'lzw' }).toBuffer();
-const listing = (path) =>
-  readdirSync(path, { recursive: true })
-    .filter((name) => !name.includes('.tarmim'))
-    .sort();
 
 test('restores with no Python or compiler, names the engine, and gives what the library gives', async () => {
   const out = folder();
@@ -20,7 +16,7 @@ test('restores with no Python or compiler, names the engine, and gives what the 
     env: { PATH: '', HOME: out },
   });
   expect(run).toMatchObject({ status: 0, stderr: expect.stringMatching(/ONNX Runtime [\d.]+ \(native/) });
-  expect(listing(out)).toEqual(['line1.changes.png', 'line1.png']);
+  expect(listing(out)).toEqual(['line1.changes.png', 'line1.png', 'report.json']);
   expect(readFileSync(join(out, 'line1.png'))).toEqual((await restore(png)).image);
 });
 
@@ -38,7 +34,7 @@ test('names each broken file, finishes the others, and exits with 1', () => {
   const { status, stderr } = tarmim('restore', input, join(input, 'gone.png'), '-o', out);
   expect(status).toBe(1);
   expect(stderr.match(/^tarmim: .*?\w+\.\w+: ./gm)).toHaveLength(4);
-  expect(listing(out)).toEqual(['d.tif', 'سطر, ١.png']);
+  expect(listing(out)).toEqual(['d.tif', 'report.json', 'سطر, ١.png']);
 });
 
 test('no result replaces another', () => {
@@ -48,7 +44,7 @@ test('no result replaces another', () => {
   ];
   const out = folder();
   expect(tarmim('restore', first, second, '-o', out, '--changes').status).toBe(0);
-  expect(listing(out).filter((name) => name.includes('.'))).toHaveLength(12);
+  expect(listing(out).filter((name) => name.includes('.'))).toHaveLength(13);
   expect(listing(out)).toEqual(expect.arrayContaining(['a_png.png', 'a_tif.tif', 'A_png_2.png', 'sub/a.png']));
 });
 
@@ -84,7 +80,7 @@ test.each([
 test('an output folder inside the input is not read as input', () => {
   const input = folder({ 'a.png': png });
   for (const _ of [1, 2]) expect(tarmim('restore', input, '-o', join(input, 'out')).status).toBe(0);
-  expect(listing(input)).toEqual(['a.png', 'out', 'out/a.png']);
+  expect(listing(input)).toEqual(['a.png', 'out', 'out/a.png', 'out/report.json']);
 });
 
 test.each([

@@ -1,12 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { mean } from '../src/base/numbers.js';
 import { onnxRunner } from '../src/engine/onnx/runner.js';
-import { findImages } from '../src/formats/image-files.js';
 import { decodePicture, encodePng, readRgb } from '../src/formats/picture.js';
-import { estimateLineHeight } from '../src/image/line-height.js';
 import { psnr } from '../src/image/psnr.js';
 import { blankRaster, copyOf, paste, stack, toGrey, toRgb } from '../src/image/raster.js';
 import { resize } from '../src/image/resize.js';
@@ -16,7 +13,7 @@ import { loadModel } from '../src/nets/model-file.js';
 import { carry } from '../src/restore/carry.js';
 import { CHANGE_COLOURS, changeMap } from '../src/restore/change-map.js';
 import { Predictor } from '../src/restore/predictor.js';
-import { example, largestDifference, SHARED } from './support/helpers.js';
+import { example, largestDifference } from './support/helpers.js';
 
 const damagedFile = readFileSync(example('damaged', 1));
 const [clean, damaged] = await Promise.all(['clean', 'damaged'].map((state) => readRgb(example(state, 1))));
@@ -130,19 +127,6 @@ describe('files as users save them', () => {
   ])('%i × %i comes back at its own size', async (width, height) => {
     expect(await restored(await encodePng(blankRaster(width, height, 3, 200)))).toMatchObject({ width, height });
   });
-
-  test.skipIf(!SHARED)('every format sample is restored or refused by its cause', async () => {
-    const refused = [];
-    for (const { path, name } of await findImages(
-      ['pngsuite', 'tiff', 'jpeg', 'jp2', 'webp'].map((kind) => join(SHARED, 'formats', kind)),
-    )) {
-      await restore(readFileSync(path)).catch((error) => refused.push(`${name}: ${error.message}`));
-    }
-    expect(
-      refused.filter((message) => !/JPEG 2000|expected one image|got a page|Old-style JPEG/.test(message)),
-    ).toEqual([]);
-    expect(refused.filter((message) => !message.includes('got a page'))).toHaveLength(6);
-  });
 });
 
 describe("the scan's own size", () => {
@@ -150,16 +134,8 @@ describe("the scan's own size", () => {
     const scan = blankRaster(400, 192, 3, 200);
     paste(scan, blankRaster(61, 47, 3, 10), 100, 70);
     const working = await resize(scan, 133, 64);
-    const { data } = carry(scan, working, blankRaster(133, 64, 3, 200), 1);
+    const { data } = carry(scan, working, blankRaster(133, 64, 3, 200));
     expect(largestDifference(data, new Uint8Array(data.length).fill(200))).toBeLessThan(12);
-  });
-
-  test('a page is refused, and a blank leaf comes back unchanged', async () => {
-    const page = await resize(stack(Array(12).fill(clean), 0), clean.width * 1.5, clean.height * 18);
-    expect(estimateLineHeight(page) / (1.5 * clean.height)).toBeCloseTo(1.25, 1);
-    await expect(restore(await encodePng(page))).rejects.toThrow('got a page');
-    const leaf = blankRaster(500, 700, 3, 210);
-    expect(largestDifference((await restored(await encodePng(leaf))).data, leaf.data)).toBe(0);
   });
 });
 
@@ -171,5 +147,5 @@ test('the change map tells ink added, marks removed and conjecture apart', () =>
   paste(after, black, 2, 0);
   lost.data[2] = 255;
   const { added, removed, conjecture } = CHANGE_COLOURS;
-  expect([...changeMap(before, after, lost).data.subarray(0, 9)]).toEqual([...added, ...removed, ...conjecture]);
+  expect([...changeMap(before, after, { lost }).data.subarray(0, 9)]).toEqual([...added, ...removed, ...conjecture]);
 });

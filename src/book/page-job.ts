@@ -134,7 +134,7 @@ export class PageJob {
       note: proposal.kind === 'blank' ? NO_WRITING : undefined,
       makers: {
         image: async () => ({ [imageName]: await encodePicture({ ...picture, pixels }, xmp) }),
-        xml: async () => Object.fromEntries(xmls.map((xml, i) => [`${stem}${i ? `.${i + 1}` : ''}.xml`, copy(xml)])),
+        xml: async () => Object.fromEntries(xmls.map((xml, i) => [`${stem}${i ? `.layout${i + 1}` : ''}.xml`, copy(xml)])),
         changes: async () => ({ [stem + CHANGES]: await encodePng(changeMap(scan, toRgb(pixels), proposal), xmp) }),
         crops,
       },

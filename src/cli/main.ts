@@ -8,13 +8,14 @@ import { evalCommand } from './eval.js';
 import { exportCommand } from './export.js';
 import { readCommand } from './read.js';
 import { restoreCommand } from './restore.js';
+import { serveCommand } from './serve.js';
 import { trainCommand } from './train.js';
 
 // Each command imports its part of the library when it runs, so that none pays for another's start-up.
 const program = new Command('tarmim')
   .description('Makes damaged Arabic manuscripts readable.')
   .version(VERSION);
-for (const command of [restoreCommand, readCommand, damageCommand, evalCommand, calibrateCommand, trainCommand, exportCommand])
+for (const command of [restoreCommand, serveCommand, readCommand, damageCommand, evalCommand, calibrateCommand, trainCommand, exportCommand])
   program.addCommand(command);
 
 try {

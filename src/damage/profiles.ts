@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { TarmimError } from '../base/errors.js';
+import { packagePath } from '../base/files.js';
 import type { Range } from '../base/random.js';
 
 export const DAMAGE_KINDS = [
@@ -74,7 +76,10 @@ const varied: DamageProfile = {
   },
 };
 
-export const PROFILES = { benchmark, varied };
+/** What `calibrate` made of `varied` on the corpus that the shipped models were trained on. */
+const calibrated: DamageProfile = JSON.parse(readFileSync(packagePath('assets', 'calibrated.json'), 'utf8'));
+
+export const PROFILES = { benchmark, varied, calibrated };
 export type ProfileName = keyof typeof PROFILES;
 
 export function profileOf(profile: ProfileName | DamageProfile): DamageProfile {

@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { dirname, join, relative } from 'node:path';
+import { dirname, join, relative, sep } from 'node:path';
 import { TarmimError } from '../base/errors.js';
 
 /** Where Tarmim keeps its working files inside an output folder. */
@@ -81,6 +81,7 @@ export class OutputFolder {
 
   /** The file appears whole or not at all. `vet` is awaited with its hash just before. */
   private async place(path: string, content: Content, vet?: (entry: string) => Promise<void>): Promise<string> {
+    if (relative(this.folder, path).split(sep)[0] === '..') throw new TarmimError(`${path} is outside ${this.folder}`);
     const [partial, hash] = [join(this.partials, randomUUID()), this.hashFor(path)];
     try {
       if (typeof content === 'string' || content instanceof Uint8Array) {

@@ -9,6 +9,8 @@ const MAX_NESTING = 8;
 /** A smaller image is a logo or a stamp, and does not set the page's resolution. */
 const MIN_SHARE = 0.1;
 const POINTS_PER_INCH = 72;
+/** PDFium rounds an image's place outwards, so the least excess would stretch it by a pixel and blur it. */
+const INSET = 0.1;
 
 type Matrix = number[];
 
@@ -78,12 +80,15 @@ function frameOf(pdf: OpenPdf, page: number): { crop: number[]; width: number; h
   return { crop, width, height, dpi: Math.round(POINTS_PER_INCH * density[0]), objects: images.map(({ object }) => object) };
 }
 
-function draw({ api, heap }: OpenPdf, page: number, width: number, height: number): Raster {
+function draw({ api, heap, scratch }: OpenPdf, page: number, width: number, height: number): Raster {
   const bitmap = api.FPDFBitmap_Create(width, height, 0);
   if (!bitmap) throw new TarmimError(`there is not enough memory for a page of ${width} × ${height}`);
   try {
     api.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, 0xffffffff);
-    api.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, 0);
+    const [across, down] = [(width - 2 * INSET) / api.FPDF_GetPageWidthF(page), (height - 2 * INSET) / api.FPDF_GetPageHeightF(page)];
+    const matrixAndClip = [across, 0, 0, down, INSET, INSET, 0, 0, width, height];
+    for (const [i, value] of matrixAndClip.entries()) api.pdfium.setValue(scratch + 4 * i, value, 'float');
+    api.FPDF_RenderPageBitmapWithMatrix(bitmap, page, scratch, scratch + 24, 0);
     const bgrx = heap().subarray(api.FPDFBitmap_GetBuffer(bitmap) >>> 0);
     let grey = true;
     for (let at = 0; grey && at < 4 * width * height; at += 4) grey = bgrx[at] === bgrx[at + 1] && bgrx[at] === bgrx[at + 2];

@@ -1,13 +1,13 @@
 import { readFile } from 'node:fs/promises';
 import { deflateSync } from 'node:zlib';
 import sharp, { type Metadata, type Sharp } from 'sharp';
-import { naming, TarmimError } from '../base/errors.js';
+import { messageOf, naming, TarmimError } from '../base/errors.js';
 import { headOf } from '../base/files.js';
 import { type Raster, type Samples, type Size, toRgb } from '../image/raster.js';
 import { spaceOf, toSharp } from '../image/resize.js';
 import { expectPages, expectPixels } from './limits.js';
 import type { DecodeOptions, Picture, PictureFile } from './picture-types.js';
-import { withPngChunk } from './png-chunks.js';
+import { withPngChunks } from './png-chunks.js';
 import { saysRestored } from './provenance.js';
 
 /** The most that sharp will write; a file that claims more is wrong. */
@@ -28,6 +28,17 @@ async function kindOf(file: PictureFile): Promise<'pdf' | 'jpeg2000' | 'other'> 
 function open(file: PictureFile, page = 1): Sharp {
   // Scanners' files often draw harmless warnings; a file cut short is still an error.
   return sharp(file, { page: page - 1, failOn: 'error', ignoreIcc: true, limitInputPixels: false });
+}
+
+/** libvips has one message buffer for all threads, so another file's success can wipe the cause of this one's failure. */
+async function withCause<T>(job: () => Promise<T>, tries = 8): Promise<T> {
+  try {
+    return await job();
+  } catch (error) {
+    if (!/^Unknown error$|: *$/.test(messageOf(error))) throw error;
+    if (tries > 1) return withCause(job, tries - 1);
+    throw new TarmimError('the image is damaged, or compressed in a way that cannot be read');
+  }
 }
 
 /** A tool that ignores the orientation tag has measured the unturned pixels. */
@@ -68,7 +79,7 @@ export async function decodePicture(file: PictureFile, options: DecodeOptions = 
   }
 
   const image = open(file, page);
-  const metadata = await image.metadata();
+  const metadata = await withCause(() => image.metadata());
   const { width, height, pages = 1, space, depth, format, density, icc, hasAlpha, xmp } = metadata;
   if (format === 'svg') throw new TarmimError('expected a scan, got an SVG drawing');
   expectPixels(width, height);
@@ -80,7 +91,7 @@ export async function decodePicture(file: PictureFile, options: DecodeOptions = 
   const target = grey && !hasAlpha ? (deep ? 'grey16' : 'b-w') : deep ? 'rgb16' : 'srgb';
   if (shouldTurn(metadata, fit)) image.autoOrient();
   const raw = image.toColourspace(target).raw({ depth: deep ? 'ushort' : 'uchar' });
-  const { data, info } = await raw.toBuffer({ resolveWithObject: true });
+  const { data, info } = await withCause(() => raw.toBuffer({ resolveWithObject: true }));
   const samples = new (deep ? Uint16Array : Uint8Array)(
     data.buffer as ArrayBuffer,
     data.byteOffset,
@@ -120,11 +131,15 @@ async function withProfileOf({ file, options }: NonNullable<Picture['origin']>, 
 export async function encodePicture({ pixels, output, dpi, profile, origin }: Picture, xmp?: string): Promise<Buffer> {
   const image = output === 'tiff' && profile && origin ? await withProfileOf(origin, pixels) : toSharp(pixels);
   if (dpi && dpi >= 1 && dpi <= MAX_DPI) image.withDensity(dpi);
-  if (xmp) image.withXmp(xmp);
+  if (xmp && output === 'tiff') image.withXmp(xmp);
   // A TIFF's offsets end at 4 GB.
   if (output === 'tiff') return image.tiff({ compression: 'deflate', bigtiff: pixels.data.byteLength > 3.5e9 }).toBuffer();
   const png = await image.png({ compressionLevel: 2 }).toBuffer();
-  return profile ? withPngChunk(png, 'iCCP', Buffer.concat([Buffer.from('icc\0\0'), deflateSync(profile)])) : png;
+  return withPngChunks(png, {
+    iCCP: profile && Buffer.concat([Buffer.from('icc\0\0'), deflateSync(profile)]),
+    // libvips would write XMP in a chunk where other programs do not look for it.
+    iTXt: xmp === undefined ? undefined : Buffer.from(`XML:com.adobe.xmp\0\0\0\0\0${xmp}`),
+  });
 }
 
 export function encodePng(pixels: Raster, xmp?: string): Promise<Buffer> {

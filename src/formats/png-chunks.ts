@@ -3,10 +3,15 @@ import crc32 from 'crc-32';
 /** The signature and the header chunk, which must come first. */
 const HEADER_BYTES = 33;
 
-/** Puts a chunk straight after the header, which is where a colour profile belongs. */
-export function withPngChunk(png: Buffer, type: string, data: Buffer): Buffer {
+function chunkOf(type: string, data: Buffer): Buffer[] {
   const [length, body, sum] = [Buffer.alloc(4), Buffer.concat([Buffer.from(type), data]), Buffer.alloc(4)];
   length.writeUInt32BE(data.length);
   sum.writeInt32BE(crc32.buf(body));
-  return Buffer.concat([png.subarray(0, HEADER_BYTES), length, body, sum, png.subarray(HEADER_BYTES)]);
+  return [length, body, sum];
+}
+
+/** Puts chunks, by their types, straight after the header, which is where a colour profile belongs. */
+export function withPngChunks(png: Buffer, chunks: Record<string, Buffer | undefined>): Buffer {
+  const added = Object.entries(chunks).flatMap(([type, data]) => (data ? chunkOf(type, data) : []));
+  return added.length ? Buffer.concat([png.subarray(0, HEADER_BYTES), ...added, png.subarray(HEADER_BYTES)]) : png;
 }

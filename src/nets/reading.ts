@@ -16,7 +16,8 @@ const RED: Colour = [0.24, 0.85, 0.86];
 
 /** How far the input's differences from its paper are multiplied, where its ink takes the share `contrast` of the light. */
 export function readingStretch(contrast: number): number {
-  return clamp(0.7 / Math.max(0.01, contrast), 1, 3);
+  // Below a tenth there is no writing, and grain must not be blown up into strokes.
+  return clamp(Math.min(0.7 / Math.max(0.01, contrast), 20 * contrast - 1), 1, 3);
 }
 
 /** Paper is 1. `ink` and `red` run from 0 to 1. */

@@ -1,3 +1,4 @@
+import { quantile } from '../base/numbers.js';
 import { boxBlur } from '../image/blur.js';
 import { close, dilate, erode } from '../image/morphology.js';
 import { type Colour, luma } from '../image/raster.js';
@@ -6,6 +7,8 @@ import { pigmentOf } from './pigment.js';
 
 /** No stain leaves less of the paper's light than this. */
 export const DARKEST_LEAF = 0.3;
+/** What is darker than this, and runs off the image, is backing or binding whatever its edge. */
+const DARKEST_AT_RIM = 0.42;
 /** A patch that covers more cells than this is not a blot or a worm hole. */
 const LARGEST_BLEMISH = 0.7 * CELLS_PER_LINE ** 2;
 /** Writing takes less than this share of the light of the place that it stands in; ornament and seals take more. */
@@ -14,12 +17,16 @@ const HEAVIEST_WRITING = 0.33;
 const SHARP = 0.24;
 
 /** Tests a group of `set` for an outline. A stain fades into its paper; backing and paint end at an edge. */
-function outlined(set: Float32Array, { width, ground }: Cells, paper: Colour): (group: number[]) => boolean {
-  const blue = ground[2];
-  const [most, least, core] = [dilate(blue, width, 2), erode(blue, width, 2), erode(set, width, 1)];
+function outlined(set: Float32Array, { width, ground, level }: Cells, paper: Colour): (group: number[]) => boolean {
+  // Gold differs from paper in blue alone, and brown paper from dark backing in all but blue.
+  const [inBlue, inGrey] = [[ground[2], paper[2]] as const, [level, luma(...paper)] as const].map(([plane, full]) => {
+    const least = erode(plane, width, 2);
+    return dilate(plane, width, 2).map((most, i) => (most - least[i]) / full);
+  });
+  const core = erode(close(set, width, 2), width, 1);
   return (group) => {
     const rim = group.filter((i) => !core[i]);
-    return rim.filter((i) => most[i] - least[i] > SHARP * paper[2]).length >= 0.45 * rim.length;
+    return rim.filter((i) => Math.max(inBlue[i], inGrey[i]) > SHARP).length >= 0.45 * rim.length;
   };
 }
 
@@ -32,11 +39,11 @@ export function findPaint(cells: Cells, paper: Colour): Float32Array {
   const isPaint = (group: number[]): boolean =>
     group.filter((i) => margins[i] > 0.1).length > 0.25 * group.length || hasOutline(group);
   // Between the colours of a painting lie tones that paper might have too.
-  return dilate(close(largeGroups(tinted, width, 8, isPaint), width, 5), width, 1);
+  return dilate(close(largeGroups(tinted, width, 8, isPaint), width, 5), width, 3);
 }
 
 /** 1 on backing, missing corners, seals and ornament. Unlike a stain, these carry no writing and end at an edge. */
-export function findForeign(cells: Cells, paper: Colour, strokes: Float32Array): Float32Array {
+export function findForeign(cells: Cells, paper: Colour, strokes: Float32Array, listed: Float32Array): Float32Array {
   const { width, level, ink } = cells;
   const paperLevel = luma(...paper);
   const [nearStrokes, weight] = [boxBlur(strokes.slice(), width, 2), boxBlur(ink.slice(), width, 3)];
@@ -46,5 +53,14 @@ export function findForeign(cells: Cells, paper: Colour, strokes: Float32Array):
     const crowded = tone < 0.8 && nearStrokes[i] > 0.95;
     return tone < DARKEST_LEAF || bare || crowded || weight[i] > HEAVIEST_WRITING;
   });
-  return dilate(close(largeGroups(other, width, LARGEST_BLEMISH, outlined(other, cells, paper)), width, 3), width, 2);
+  const hasOutline = outlined(other, cells, paper);
+  const isForeign = (group: number[]): boolean => {
+    const atRim = group.filter((i) => i < width || i >= level.length - width || (i + 1) % width <= 1).length;
+    // What a layout puts inside its lines is far more likely a blot than a seal.
+    const inLines = group.filter((i) => listed[i]).length > 0.8 * group.length;
+    if (group.length <= LARGEST_BLEMISH * (inLines ? 4 : 1) && atRim < CELLS_PER_LINE) return false;
+    const usual = quantile(group.map((i) => level[i] / paperLevel), 0.5);
+    return usual < (atRim ? DARKEST_AT_RIM : DARKEST_LEAF) || hasOutline(group);
+  };
+  return dilate(close(largeGroups(other, width, 0, isForeign), width, 3), width, 2);
 }

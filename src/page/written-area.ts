@@ -23,8 +23,8 @@ export interface WrittenArea {
 
 /** A stroke takes at least this share of the light, and this many levels; less is grain. */
 const [MIN_CONTRAST, MIN_LEVELS] = [0.13, 14];
-/** The share of the cells around that hold a stroke, where there is writing. */
-const WRITING_DENSITY = 0.16;
+/** The share of the cells around that hold a firm stroke, where there is writing. */
+const WRITING_DENSITY = 0.11;
 
 /** The commonest ground among the strokes. */
 function paperAmong({ ground, level }: Cells, weights: Float32Array): Colour {
@@ -55,14 +55,16 @@ export function findWrittenArea(page: Raster, lines: readonly (readonly Point[])
 
   const rules = dilate(findRules(page, cells), width, 1);
   const marked = (i: number): boolean => !rules[i] && contrast[i] > MIN_CONTRAST && contrast[i] * level[i] > MIN_LEVELS;
-  const usual = quantile([...contrast.filter((_, i) => i % 3 === 0 && marked(i)), MIN_CONTRAST], 0.8);
-  const marks = mask(count, (i) => marked(i) && contrast[i] > 0.38 * usual);
+  const usual = quantile([...contrast.filter((_, i) => i % 3 === 0 && marked(i)), MIN_CONTRAST], 0.88);
+  const marks = mask(count, (i) => marked(i) && contrast[i] > 0.36 * usual);
+  // Faint marks alone make no writing: they may be sprinkled gold, a painted margin or show-through.
+  const isFirm = (i: number): boolean => contrast[i] > 0.55 * usual;
   const listed = new Float32Array(count);
   for (const line of lines) {
     const inside = polygonMask(scalePoints(line, 1 / CELL), wholeOf(cells)).data;
     for (let i = 0; i < count; i++) if (inside[i]) listed[i] = 1;
   }
-  const crowding = densityOf(marks);
+  const crowding = densityOf(mask(count, (i) => marks[i] && isFirm(i)));
   const likely = lines.length ? listed : mask(count, (i) => marks[i] && crowding[i] > WRITING_DENSITY);
   if (!likely.includes(1)) return undefined;
   const paper = paperAmong(cells, likely);
@@ -70,9 +72,9 @@ export function findWrittenArea(page: Raster, lines: readonly (readonly Point[])
 
   const paint = findPaint(cells, paper);
   const strokes = mask(count, (i) => marks[i] && !paint[i] && level[i] > DARKEST_LEAF * paperLevel);
-  const density = densityOf(strokes);
+  const density = densityOf(mask(count, (i) => strokes[i] && isFirm(i)));
   const writing = mask(count, (i) => listed[i] || (strokes[i] && density[i] > WRITING_DENSITY));
-  const foreign = findForeign(cells, paper, strokes);
+  const foreign = findForeign(cells, paper, strokes, listed);
   const leaf = mask(count, (i) => !(paint[i] || foreign[i]));
 
   const block = largeGroups(close(writing.map((set, i) => set * leaf[i]), width, CELLS_PER_LINE), width, CELLS_PER_LINE ** 2 / 2);

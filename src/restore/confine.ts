@@ -1,8 +1,9 @@
 import { smoothstep } from '../base/numbers.js';
-import { type Colour, type Raster, type Size, wholeOf } from '../image/raster.js';
+import { type Raster, type Size, wholeOf } from '../image/raster.js';
 import { fromSharp, toSharp } from '../image/resize.js';
 import { CELL } from '../page/cells.js';
 import { pigmentOf } from '../page/pigment.js';
+import type { WrittenArea } from '../page/written-area.js';
 import type { Prediction } from './predictor.js';
 
 /** A share for each cell, spread smoothly over the pixels of the working image, from 0 to 255. */
@@ -12,14 +13,18 @@ export function shareOf(shares: Float32Array, { width, height }: Size, working: 
   return fromSharp(spread.extract(wholeOf(working)));
 }
 
-/** Keeps only the `wanted` share of each change, in place. With `paper`, no change may pale a rubric or other colour. */
-export function confine(before: Raster, { restored, lost }: Prediction, wanted: Raster, paper?: Colour): void {
+/** Keeps only the `wanted` share of each change, in place. With `area`, no change may pale a rubric or other colour,
+ * nor a stroke that stays one. */
+export function confine(before: Raster, { restored, lost }: Prediction, wanted: Raster, area?: WrittenArea): void {
+  const { paper, contrast = 1 } = area ?? {};
   const [from, to, shares] = [before.data, restored.data, wanted.data];
   for (let i = 0, at = 0; i < shares.length; i++, at += 3) {
     let share = shares[i] / 255;
     if (share === 0) lost.data[i] = 0;
-    if (paper && to[at + 1] > from[at + 1])
+    if (paper && share && to[at + 1] > from[at + 1]) {
       share *= smoothstep(0.08, 0.01, pigmentOf(from[at] / paper[0], from[at + 1] / paper[1], from[at + 2] / paper[2]));
+      if (!lost.data[i]) share *= smoothstep(0.65, 0.35, (1 - to[at + 1] / paper[1]) / contrast);
+    }
     if (share === 1) continue;
     for (let c = at; c < at + 3; c++) to[c] = from[c] + share * (to[c] - from[c]) + 0.5;
   }

@@ -85,7 +85,7 @@ async function proposePage(predictor: Predictor, scan: Raster, lines: Point[][],
   const paper = { cell: CELL, width: area.cells.width, planes, stretch };
   const wanted = await shareOf(reading ? area.leaf : area.written, area.cells, before);
   const prediction = await predictor.predict(before, { paper, wanted });
-  confine(before, prediction, wanted, reading ? undefined : area.paper);
+  confine(before, prediction, wanted, reading ? undefined : area);
   const found = lines.length ? [] : findLines(area).map((line) => scalePoints(line, 1 / scale));
   return { ...findings, lines: found, paper: luma(...area.paper), before, ...prediction };
 }

@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { afterAll } from 'vitest';
@@ -25,6 +25,14 @@ export function folder(files = {}) {
   }
   return path;
 }
+
+/** What a folder holds, but for Tarmim's working files. */
+export const listing = (path) =>
+  readdirSync(path, { recursive: true })
+    .filter((name) => !name.includes('.tarmim'))
+    .sort();
+
+export const reportIn = (out) => JSON.parse(readFileSync(join(out, 'report.json'), 'utf8'));
 
 export function tarmim(...args) {
   return spawnSync(process.execPath, [CLI, ...args.map(String)], { encoding: 'utf8' });
