@@ -74,6 +74,10 @@ export function recordIds(folder: string): string[] {
   return existsSync(home) ? readdirSync(home).flatMap((name) => name.match(/^(\w{20})\.json$/)?.[1] ?? []) : [];
 }
 
+export function isSameSource(one: PageSource | undefined, other: PageSource): boolean {
+  return JSON.stringify([one?.place, one?.page]) === JSON.stringify([other.place, other.page]);
+}
+
 export function inBinding(a: Pick<PageSource, 'order' | 'stem'>, b: Pick<PageSource, 'order' | 'stem'>): number {
   return byName(a.order, b.order) || byName(a.stem, b.stem);
 }

@@ -1,6 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { TarmimError } from '../base/errors.js';
 import type { FileResult, JobOptions } from '../formats/file-job.js';
 import { OutputFolder, WORKING } from '../formats/output-folder.js';
@@ -12,7 +11,7 @@ import { BUNDLES, type Bundle, bundleOf } from './bundle.js';
 import { readSettings } from './decisions.js';
 import { type Book, listBook } from './list-pages.js';
 import { CHANGES } from './page-job.js';
-import { idOf, type PageOptions, readRecord } from './records.js';
+import { idOf, isSameSource, type PageOptions, readRecord } from './records.js';
 import { reportOf } from './report.js';
 import { runBook } from './run-book.js';
 import { parsePages, parseShard } from './selection.js';
@@ -65,7 +64,7 @@ function bundleKind(out: string): Bundle | undefined {
 /** A bundle inside the folder that its pages were restored into is made from those, with the decisions made there. */
 function pagesFolderOf(bundle: string, pages: PageSource[]): string {
   const home = dirname(bundle);
-  const isThere = ({ stem, place }: PageSource): boolean => isDeepStrictEqual(readRecord(home, idOf(stem))?.source.place, JSON.parse(JSON.stringify(place)));
+  const isThere = (page: PageSource): boolean => isSameSource(readRecord(home, idOf(page.stem))?.source, page);
   return pages.every(isThere) ? home : join(home, WORKING, 'bundles', basename(bundle));
 }
 

@@ -17,6 +17,12 @@ export interface OpenedFile {
   hash: string;
 }
 
+/** A shelf lives as long as the review page does, and a file may be replaced meanwhile. */
+function versionOf(path: string): string {
+  const { size, mtimeMs } = statSync(path);
+  return `${size} ${mtimeMs} ${path}`;
+}
+
 async function hashFile(path: string): Promise<string> {
   const hash = createHash('sha256');
   for await (const chunk of createReadStream(path, { highWaterMark: 1 << 22 })) hash.update(chunk);
@@ -33,8 +39,8 @@ export class Shelf {
   constructor(private readonly cache: string) {}
 
   archive(path: string): Promise<ZipReader> {
-    const archive = this.archives.get(path) ?? import('../formats/zip.js').then(({ ZipReader }) => ZipReader.open(path));
-    this.archives.set(path, archive);
+    const archive = this.archives.get(versionOf(path)) ?? import('../formats/zip.js').then(({ ZipReader }) => ZipReader.open(path));
+    this.archives.set(versionOf(path), archive);
     return archive;
   }
 
@@ -56,7 +62,7 @@ export class Shelf {
 
   open(place: Place, manyPages: boolean): Promise<OpenedFile> {
     if (!manyPages) return this.read(place, false);
-    const key = JSON.stringify(place);
+    const key = JSON.stringify([place, 'path' in place && versionOf(place.path)]);
     if (this.book?.key !== key) this.book = { key, opened: this.read(place, true) };
     return this.book.opened;
   }

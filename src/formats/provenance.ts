@@ -22,13 +22,13 @@ export function describeProvenance({ model, look, strength, fill, source, page }
   return `A restoration, not a scan: made by Tarmim ${VERSION} with the model ${model} (${look} look, strength ${strength}) from ${from}. ${conjecture}`;
 }
 
-export function xmpOf(provenance: Provenance): string {
+export function xmpOf(provenance: Provenance, description = describeProvenance(provenance)): string {
   const { model, look, strength, fill, source, page } = provenance;
   const fields = { Restoration: true, Model: model, Look: look, Strength: strength, Fill: fill, SourceSHA256: source, SourcePage: page };
   const attributes = Object.entries(fields).flatMap(([name, value]) => (value === undefined ? [] : [`tarmim:${name}="${escapeMarkup(`${value}`)}"`]));
   return `<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
 <rdf:Description rdf:about="" xmlns:dc="http://purl.org/dc/elements/1.1/" xmlns:xmp="http://ns.adobe.com/xap/1.0/" xmlns:tarmim="${NAMESPACE}" xmp:CreatorTool="Tarmim ${VERSION}" ${attributes.join(' ')}>
-<dc:description><rdf:Alt><rdf:li xml:lang="x-default">${escapeMarkup(describeProvenance(provenance))}</rdf:li></rdf:Alt></dc:description>
+<dc:description><rdf:Alt><rdf:li xml:lang="x-default">${escapeMarkup(description)}</rdf:li></rdf:Alt></dc:description>
 </rdf:Description></rdf:RDF></x:xmpmeta>`;
 }
 

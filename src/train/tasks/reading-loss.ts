@@ -14,6 +14,7 @@ export interface ReadingTarget {
 
 /** A lost stroke or dot costs this much more than a speck of the same size. */
 const INK_WEIGHT = 1.2;
+const BARREN_WEIGHT = 5;
 const RED_WEIGHT = 0.5;
 
 /** The copy that the reading look should give, with paper at 1, and the summed cross-entropy of its ink and colour. */
@@ -23,7 +24,7 @@ export function readingLoss(
   { ink, red, barren, real }: ReadingTarget,
 ): { ideal: Tensor; entropy: Tensor } {
   const visible = ink.sub(ink.mul(barren));
-  const weight = real.mul(visible.mul(INK_WEIGHT - 1).add(1));
+  const weight = real.mul(visible.mul(INK_WEIGHT - 1).add(barren.mul(BARREN_WEIGHT - 1)).add(1));
   const ofInk = aten('binary_cross_entropy_with_logits', logits.ink, visible, weight, null, SUM);
   const ofColour = aten('binary_cross_entropy_with_logits', logits.red, red, visible, null, SUM);
   return { ideal: drawInk(ops, ink, red), entropy: ofInk.add(ofColour.mul(RED_WEIGHT)) };
