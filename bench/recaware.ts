@@ -74,7 +74,7 @@ for (let step = 1; step <= Number(steps); step++) {
         new Random(step),
       );
       total = loss.item();
-      optimizer.step(loss, step, recipe.optimizer.learningRate);
+      optimizer.step(optimizer.gradientsOf(loss).slice(1), step, recipe.optimizer.learningRate);
     }),
   );
   console.log(

@@ -3,7 +3,6 @@
 #include <ATen/Parallel.h>
 #include <ATen/core/dispatch/Dispatcher.h>
 #include <ATen/ops/from_blob.h>
-#include <napi.h>
 #include <torch/csrc/autograd/autograd.h>
 
 #include <climits>
@@ -13,9 +12,9 @@
 #include <malloc.h>
 #endif
 
-namespace {
+#include "expose.h"
 
-using Info = const Napi::CallbackInfo&;
+namespace {
 
 std::unordered_map<int64_t, at::Tensor> tensors;
 int64_t nextHandle = 1;
@@ -26,9 +25,7 @@ Napi::Value hold(Napi::Env env, at::Tensor tensor) {
   return Napi::Number::New(env, nextHandle++);
 }
 
-int64_t integer(Napi::Value value) { return value.As<Napi::Number>().Int64Value(); }
 double real(Napi::Value value) { return value.As<Napi::Number>().DoubleValue(); }
-std::string text(Napi::Value value) { return value.As<Napi::String>().Utf8Value(); }
 
 at::Tensor held(Napi::Value handle) {
   auto found = tensors.find(integer(handle));
@@ -124,6 +121,9 @@ Napi::Value gradients(Info info) {
   return toArray(info.Env(), found, hold);
 }
 
+// lend(handle): the tensor itself, for the group's binding. It is good for as long as the handle is.
+Napi::Value lend(Info info) { return Napi::External<at::Tensor>::New(info.Env(), &tensors.at(integer(info[0]))); }
+
 void release(Info info) {
   for (auto handle : fromArray(info[0], integer)) tensors.erase(handle);
 }
@@ -142,6 +142,7 @@ Napi::Value swapGradMode(Info info) {
 Napi::Value capabilities(Info info) {
   auto result = Napi::Object::New(info.Env());
   result.Set("cuda", at::hasCUDA());
+  result.Set("cudaDevices", at::hasCUDA() ? at::getNumGPUs() : 0);
   result.Set("mps", at::hasMPS());
 #if defined(__x86_64__)
   result.Set("cpuBfloat16", __builtin_cpu_supports("avx512bf16") != 0);
@@ -151,32 +152,18 @@ Napi::Value capabilities(Info info) {
   return result;
 }
 
-// Turns C++ exceptions into JavaScript ones, without libtorch's native stack trace.
-template <typename Body>
-void expose(Napi::Object exports, const char* name, Body body) {
-  exports.Set(name, Napi::Function::New(exports.Env(), [body](Info info) {
-    try {
-      return body(info);
-    } catch (const c10::Error& error) {
-      throw Napi::Error::New(info.Env(), error.what_without_backtrace());
-    } catch (const std::exception& error) {
-      throw Napi::Error::New(info.Env(), error.what());
-    }
-  }));
-}
-
 Napi::Object init(Napi::Env, Napi::Object exports) {
 #ifdef __GLIBC__
   // Each step frees and takes the same large blocks; returning them to the kernel costs a page fault per 4 KB.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, INT_MAX);
 #endif
-#define EXPOSE(name) expose(exports, #name, name)
   EXPOSE(call);
   EXPOSE(upload);
   EXPOSE(download);
   EXPOSE(shape);
   EXPOSE(gradients);
+  EXPOSE(lend);
   EXPOSE(release);
   EXPOSE(requireGrad);
   EXPOSE(setThreads);

@@ -4,7 +4,17 @@ import { findFonts, SHIPPED_FONTS } from '../src/corpus/fonts.js';
 import { layOnPaper, makePaper } from '../src/corpus/lay-on-paper.js';
 import { renderLine } from '../src/corpus/render.js';
 import { applyDamage } from '../src/damage/damage.js';
-import { type Box, blankRaster, type Colour, copyOf, crop, growBox, LINE_HEIGHT, paste, type Raster } from '../src/image/raster.js';
+import {
+  type Box,
+  blankRaster,
+  type Colour,
+  copyOf,
+  crop,
+  growBox,
+  LINE_HEIGHT,
+  paste,
+  type Raster,
+} from '../src/image/raster.js';
 import { resize } from '../src/image/resize.js';
 
 export const SENTENCES = [
@@ -39,12 +49,14 @@ const TEXT = { left: 160, top: 290, width: 620, height: LINE_HEIGHT * SENTENCES.
 
 function fill(page: Raster, box: Box, colour: Colour, holds = (_x: number, _y: number): boolean => true): void {
   for (let y = 0; y < box.height; y++) {
-    for (let x = 0; x < box.width; x++) if (holds(x, y)) page.data.set(colour, 3 * ((box.top + y) * page.width + box.left + x));
+    for (let x = 0; x < box.width; x++)
+      if (holds(x, y)) page.data.set(colour, 3 * ((box.top + y) * page.width + box.left + x));
   }
 }
 
 function altoOf(imageName: string, lines: Box[], texts: string[]): string {
-  const place = ({ left, top, width, height }: Box): string => `HPOS="${left}" VPOS="${top}" WIDTH="${width}" HEIGHT="${height}"`;
+  const place = ({ left, top, width, height }: Box): string =>
+    `HPOS="${left}" VPOS="${top}" WIDTH="${width}" HEIGHT="${height}"`;
   const elements = lines.map((box, i) => {
     const [left, top, right, bottom] = [box.left, box.top, box.left + box.width, box.top + box.height];
     return `<TextLine ID="line_${i + 1}" ${place(box)} BASELINE="${left} ${top + 40} ${right} ${top + 40}">
@@ -76,25 +88,49 @@ export async function makePage(seed: number, imageName: string): Promise<Example
     paste(clean, layOnPaper(writing, crop(clean, box), ink, random), box.left, box.top);
   }
 
-  const [painting, seal] = [{ left: 130, top: 110, width: 680, height: 130 }, { left: 200, top: 1130, width: 96, height: 96 }];
+  const [painting, seal] = [
+    { left: 130, top: 110, width: 680, height: 130 },
+    { left: 200, top: 1130, width: 96, height: 96 },
+  ];
   const frame = growBox(TEXT, 30);
-  const onRim = (inset: number, width: number) => (x: number, y: number): boolean => {
-    const depth = Math.min(x, y, frame.width - 1 - x, frame.height - 1 - y) - inset;
-    return depth >= 0 && depth < width;
-  };
+  const onRim =
+    (inset: number, width: number) =>
+    (x: number, y: number): boolean => {
+      const depth = Math.min(x, y, frame.width - 1 - x, frame.height - 1 - y) - inset;
+      return depth >= 0 && depth < width;
+    };
   fill(clean, frame, [50, 42, 36], onRim(0, 10));
   fill(clean, frame, [196, 156, 62], onRim(2, 6));
   fill(clean, painting, [196, 156, 62]);
   fill(clean, growBox(painting, -10), [34, 62, 128], (x, y) => Math.abs((x % 110) - 55) + Math.abs(y - 55) > 40);
-  fill(clean, seal, [44, 40, 42], (x, y) => Math.hypot(x - 48, y - 48) < 46 && Math.abs(Math.hypot(x - 48, y - 48) - 36) > 1.5);
+  fill(
+    clean,
+    seal,
+    [44, 40, 42],
+    (x, y) => Math.hypot(x - 48, y - 48) < 46 && Math.abs(Math.hypot(x - 48, y - 48) - 36) > 1.5,
+  );
   const chart = { left: 920, top: 200, width: 60, height: 360 };
-  const patches: Colour[] = [[200, 40, 40], [40, 160, 70], [40, 70, 190], [230, 210, 40], [240, 240, 240], [128, 128, 128]];
+  const patches: Colour[] = [
+    [200, 40, 40],
+    [40, 160, 70],
+    [40, 70, 190],
+    [230, 210, 40],
+    [240, 240, 240],
+    [128, 128, 128],
+  ];
   for (const [i, colour] of patches.entries()) fill(clean, { ...chart, top: chart.top + 60 * i, height: 60 }, colour);
 
   const [damaged, block] = [copyOf(clean), crop(clean, TEXT)];
   const settings = { lineHeight: LINE_HEIGHT, severity: 0.55, verso: () => block };
   paste(damaged, applyDamage(block, settings, random).image, TEXT.left, TEXT.top);
   const backing = { left: 0, top: 0, width: LEAF.left, height: SIZE.height };
-  const parts = { backing, chart, painting, frame: { ...frame, width: 10 }, seal: growBox(seal, -14), rubric: lines[RUBRIC] };
+  const parts = {
+    backing,
+    chart,
+    painting,
+    frame: { ...frame, width: 10 },
+    seal: growBox(seal, -14),
+    rubric: lines[RUBRIC],
+  };
   return { clean, damaged, xml: altoOf(imageName, lines, texts), lines, parts };
 }

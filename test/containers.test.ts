@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { unzipSync, zipSync } from 'fflate';
 import PDFDocument from 'pdfkit';
-import { buffer } from 'node:stream/consumers';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { findImages } from '../src/formats/image-files.js';
@@ -48,7 +48,13 @@ describe('JPEG 2000', () => {
 });
 
 test('a TIFF gives every page, and one bad page costs only itself', async () => {
-  const path = saved('book.tif', { compression: 'tiff_adobe_deflate' }, scrapPng, await otherScrap(1), await otherScrap(2));
+  const path = saved(
+    'book.tif',
+    { compression: 'tiff_adobe_deflate' },
+    scrapPng,
+    await otherScrap(1),
+    await otherScrap(2),
+  );
   const bytes = readFileSync(path);
   writeFileSync(path, bytes.fill(255, bytes.length >> 1, (bytes.length >> 1) + 4000));
   const out = folder();
@@ -75,8 +81,13 @@ describe('a PDF', () => {
     const out = folder();
     const results = await restoreFiles([folder({ 'sub/book.pdf': file })], out, { strength: 0 });
     expect(errorsOf(results)).toEqual(['the page holds no scanned image']);
-    for (const name of ['0001', '0003']) expect(largestDifference((await readRgb(join(out, `sub/book_${name}.png`))).data, scrap.data)).toBe(0);
-    expect(await sharp(join(out, 'sub/book_0004.png')).metadata()).toMatchObject({ width: 340, height: 400, density: 300 });
+    for (const name of ['0001', '0003'])
+      expect(largestDifference((await readRgb(join(out, `sub/book_${name}.png`))).data, scrap.data)).toBe(0);
+    expect(await sharp(join(out, 'sub/book_0004.png')).metadata()).toMatchObject({
+      width: 340,
+      height: 400,
+      density: 300,
+    });
   });
 
   test('is written to read, in the order of its pages, and is not restored twice', async () => {
@@ -85,11 +96,15 @@ describe('a PDF', () => {
     expect(await restoreFiles([input], path)).toMatchObject([{ outputs: [path] }, { outputs: [path] }]);
     expect(psnr(twin, (await decodePicture(path, { page: 1 })).pixels)).toBeGreaterThan(35);
     expect((await decodePicture(path, { page: 2 })).pixels).toMatchObject({ width: 1000, height: 1300 });
-    expect((await restoreFiles([path], folder())).map(({ note }) => note)).toEqual(Array(2).fill(expect.stringContaining('twice')));
+    expect((await restoreFiles([path], folder())).map(({ note }) => note)).toEqual(
+      Array(2).fill(expect.stringContaining('twice')),
+    );
   });
 
   test('that is damaged says so', async () => {
-    expect(errorsOf(await restoreFiles([folder({ 'a.pdf': '%PDF-1.4 and no more' })], folder()))).toEqual(['the PDF is damaged or cut short']);
+    expect(errorsOf(await restoreFiles([folder({ 'a.pdf': '%PDF-1.4 and no more' })], folder()))).toEqual([
+      'the PDF is damaged or cut short',
+    ]);
   });
 });
 
@@ -98,7 +113,13 @@ describe('a ZIP', () => {
 
   test('from eScriptorium goes back as one that it imports as new pages', async () => {
     const mets = '<mets><FLocat href="leaf.png"/><FLocat href="a.png"/></mets>';
-    const input = zipped({ 'leaf.xml': bytesOf(page.xml), 'a.png': scrapPng, 'leaf.png': pagePng, 'METS.xml': bytesOf(mets), '__MACOSX/._a.png': bytesOf('x') });
+    const input = zipped({
+      'leaf.xml': bytesOf(page.xml),
+      'a.png': scrapPng,
+      'leaf.png': pagePng,
+      'METS.xml': bytesOf(mets),
+      '__MACOSX/._a.png': bytesOf('x'),
+    });
     const path = join(folder(), 'book.zip');
     expect(errorsOf(await restoreFiles([input], path))).toEqual([]);
     const entries = unzipSync(readFileSync(path));
@@ -115,7 +136,11 @@ describe('a ZIP', () => {
 
   test('from Transkribus is mirrored, and one with no images takes them from a second input', async () => {
     const xml = bytesOf(page.xml);
-    const whole = zipped({ '7/كتاب/leaf.png': pagePng, '7/كتاب/alto/leaf.xml': xml, '7/كتاب/metadata.xml': bytesOf('<a/>') });
+    const whole = zipped({
+      '7/كتاب/leaf.png': pagePng,
+      '7/كتاب/alto/leaf.xml': xml,
+      '7/كتاب/metadata.xml': bytesOf('<a/>'),
+    });
     const [out, other] = [folder(), folder()];
     await restoreFiles([whole], out);
     expect(listing(join(out, '7/كتاب'))).toEqual(['leaf.png', 'leaf.xml']);
@@ -127,9 +152,18 @@ describe('a ZIP', () => {
 
   test('cannot write outside the output folder, or unpack without end', async () => {
     const home = folder();
-    const input = zipped({ '../up.png': scrapPng, '/root.png': scrapPng, 'a\\..\\..\\b.png': scrapPng, 'good.png': scrapPng, 'bomb.png': new Uint8Array(260e6) });
+    const input = zipped({
+      '../up.png': scrapPng,
+      '/root.png': scrapPng,
+      'a\\..\\..\\b.png': scrapPng,
+      'good.png': scrapPng,
+      'bomb.png': new Uint8Array(260e6),
+    });
     const errors = errorsOf(await restoreFiles([input], join(home, 'out')));
-    expect(errors).toEqual([expect.stringContaining('the limit is 100'), ...Array(3).fill('its name points outside the archive')]);
+    expect(errors).toEqual([
+      expect.stringContaining('the limit is 100'),
+      ...Array(3).fill('its name points outside the archive'),
+    ]);
     expect(listing(home)).toEqual(['out', 'out/good.png', 'out/report.json']);
   });
 });
@@ -156,7 +190,9 @@ describe.skipIf(!SHARED)('the format samples', () => {
   });
 
   test('are turned upright whatever their tag', async () => {
-    const [upright, ...others] = await Promise.all((await findImages(samples('exif'))).map(({ path }) => readRgb(path)));
+    const [upright, ...others] = await Promise.all(
+      (await findImages(samples('exif'))).map(({ path }) => readRgb(path)),
+    );
     for (const other of others) expect(psnr(upright, other)).toBeGreaterThan(24);
   });
 });

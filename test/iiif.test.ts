@@ -25,8 +25,16 @@ const infos = {
 };
 
 const manifests = {
-  2: (service) => ({ '@type': 'sc:Manifest', label: '../MS 7', sequences: [{ canvases: [{ images: [{ resource: { service: { '@id': service } } }] }] }] }),
-  3: (service) => ({ type: 'Manifest', label: { en: ['../MS 7'] }, items: [{ items: [{ items: [{ body: { service: [{ id: service }] } }] }] }] }),
+  2: (service) => ({
+    '@type': 'sc:Manifest',
+    label: '../MS 7',
+    sequences: [{ canvases: [{ images: [{ resource: { service: { '@id': service } } }] }] }],
+  }),
+  3: (service) => ({
+    type: 'Manifest',
+    label: { en: ['../MS 7'] },
+    items: [{ items: [{ items: [{ body: { service: [{ id: service }] } }] }] }],
+  }),
 };
 
 const server = createServer(async (request, response) => {
@@ -38,14 +46,20 @@ const server = createServer(async (request, response) => {
   const [left, top, width, height] = region === 'full' ? [0, 0, 400, 340] : region.split(',').map(Number);
   const image = sharp(scrapPng).extract({ left, top, width, height });
   // Lossless, so that the stitching can be checked exactly.
-  response.end(await (name === 'plain' ? image : image.resize(256, 256, { fit: 'inside', withoutEnlargement: true })).png().toBuffer());
+  response.end(
+    await (name === 'plain' ? image : image.resize(256, 256, { fit: 'inside', withoutEnlargement: true }))
+      .png()
+      .toBuffer(),
+  );
 }).listen(0, '127.0.0.1');
 await once(server, 'listening');
 const origin = `http://127.0.0.1:${server.address().port}`;
 afterAll(() => server.close());
 
 async function expectWhole(input, out = folder()) {
-  expect(await restoreFiles([input], out, { strength: 0 })).toEqual([{ input: `${input}, page 1`, outputs: [join(out, 'MS-7_0001.png')] }]);
+  expect(await restoreFiles([input], out, { strength: 0 })).toEqual([
+    { input: `${input}, page 1`, outputs: [join(out, 'MS-7_0001.png')] },
+  ]);
   expect(largestDifference((await readRgb(join(out, 'MS-7_0001.png'))).data, scrap.data)).toBe(0);
 }
 
@@ -63,7 +77,8 @@ test('a manifest may be a file', () =>
 
 test('a server that is busy is asked again when it says, and one that fails once is too', async () => {
   const answers = [[429, { 'retry-after': '1' }], [503]];
-  interfere = (url, response) => url.endsWith('.jpg') && answers.length > 0 && response.writeHead(...answers.shift()).end();
+  interfere = (url, response) =>
+    url.endsWith('.jpg') && answers.length > 0 && response.writeHead(...answers.shift()).end();
   await expectWhole(`${origin}/manifest/2/plain`);
   const [first, second] = asked.filter(({ url }) => url.endsWith('.jpg'));
   expect(second.at - first.at).toBeGreaterThanOrEqual(990);
@@ -91,7 +106,14 @@ test('a manifest cannot name a local file, and a web page is told from a manifes
 
 test.skipIf(!SHARED)('the sample manifests are read', () => {
   const read = (name) => parseManifest(readFileSync(join(SHARED, 'formats/iiif', name), 'utf8'));
-  for (const name of ['v2/bodleian-manifest', 'v2/escriptorium-iiif', 'v2/qatar-right-to-left', 'v3/0005-image-service_manifest', 'v3/0009-book-1_manifest', 'v3/0010-book-2-viewing-direction_manifest-rtl'])
+  for (const name of [
+    'v2/bodleian-manifest',
+    'v2/escriptorium-iiif',
+    'v2/qatar-right-to-left',
+    'v3/0005-image-service_manifest',
+    'v3/0009-book-1_manifest',
+    'v3/0010-book-2-viewing-direction_manifest-rtl',
+  ])
     expect(read(`${name}.json`).images.every(({ service }) => service.startsWith('http'))).toBe(true);
   expect(read('v3/0001-mvm-image_manifest.json').images).toEqual([{ url: expect.stringMatching(/png$/) }]);
   expect(read('v3/0033-choice_manifest.json').images[0].service).toMatch(/natural$/);

@@ -18,13 +18,21 @@ const pageXml = (image, lines = line('a', '10,10 390,10 390,74 10,74'), size = '
 
 async function run(files, inputs = ['.'], options = {}) {
   const [home, out] = [folder(files), folder()];
-  const results = await restoreFiles(inputs.map((input) => join(home, input)), out, options);
+  const results = await restoreFiles(
+    inputs.map((input) => join(home, input)),
+    out,
+    options,
+  );
   return { out, errors: results.flatMap(({ error }) => error ?? []), pages: reportIn(out).pages };
 }
 
 test('the XML is copied whole, with the new image and a note; crops come with their text', async () => {
   const xml = pageXml('a &amp; b.jpg');
-  const { out } = await run({ 'a & b.jpg': await sharp(scrapPng).jpeg().toBuffer(), 'a & b.xml': `\ufeff${xml}` }, ['.'], { crops: true });
+  const { out } = await run(
+    { 'a & b.jpg': await sharp(scrapPng).jpeg().toBuffer(), 'a & b.xml': `\ufeff${xml}` },
+    ['.'],
+    { crops: true },
+  );
   const copy = readFileSync(join(out, 'a & b.xml'), 'utf8');
   expect(copy.replace(/<MetadataItem[^>]*A restoration[^>]*>/, '').split('\n')[1]).toBe(xml.replace('.jpg', '.png'));
   expect(readFileSync(join(out, 'a & b.lines/a & b_line000.gt.txt'), 'utf8')).toBe('نص <a>\u2028&\n');
@@ -57,7 +65,10 @@ test('an orientation tag is applied once, unless the layout fits only the unturn
   const tagged = await sharp(scrapPng).withMetadata({ orientation: 6 }).jpeg().toBuffer();
   const { out } = await run({ 'a.jpg': tagged, 'a.xml': pageXml('a.jpg'), 'b.jpg': tagged });
   const sizes = await Promise.all(['a.png', 'b.png'].map((name) => sharp(join(out, name)).metadata()));
-  expect(sizes.map(({ width, orientation = 1 }) => [width, orientation])).toEqual([[400, 1], [340, 1]]);
+  expect(sizes.map(({ width, orientation = 1 }) => [width, orientation])).toEqual([
+    [400, 1],
+    [340, 1],
+  ]);
 });
 
 describe("a layout's image", () => {
@@ -75,9 +86,17 @@ describe("a layout's image", () => {
   });
 
   test("is never another volume's, and never outside the inputs", async () => {
-    const files = { 'in/v1/a.xml': pageXml('a.png'), 'in/v2/a.png': scrapPng, 'in/x.xml': pageXml('../secret.png'), 'secret.png': await otherScrap(1) };
+    const files = {
+      'in/v1/a.xml': pageXml('a.png'),
+      'in/v2/a.png': scrapPng,
+      'in/x.xml': pageXml('../secret.png'),
+      'secret.png': await otherScrap(1),
+    };
     const { errors, out } = await run(files, ['in']);
-    expect(errors).toEqual([expect.stringMatching(/"a.png" is not in .*v1, nor/), expect.stringContaining('"../secret.png" is not in')]);
+    expect(errors).toEqual([
+      expect.stringMatching(/"a.png" is not in .*v1, nor/),
+      expect.stringContaining('"../secret.png" is not in'),
+    ]);
     expect(listing(out)).toEqual(['report.json', 'v2', 'v2/a.png']);
   });
 });
@@ -94,14 +113,18 @@ test.each([
 });
 
 test.skipIf(!SHARED)('every sample layout loads, keeps its lines, and validates if it did before', async () => {
-  const samples = (await Promise.all(['alto', 'page'].map((kind) => listFiles(join(SHARED, 'formats', kind))))).flat().filter((path) => /\.(xml|alto)$/.test(path));
+  const samples = (await Promise.all(['alto', 'page'].map((kind) => listFiles(join(SHARED, 'formats', kind)))))
+    .flat()
+    .filter((path) => /\.(xml|alto)$/.test(path));
   const copies = {};
   for (const path of samples) {
     const xml = await readText(path);
     copies[basename(path)] = copyLayout(xml, 'new.png', 'A note');
     const layout = parseLayout(xml);
     expect(parseLayout(copies[basename(path)])).toEqual({ ...layout, imageName: 'new.png' });
-    expect(pageLines(layout, layout).filter(({ polygon }) => polygon).length).toBeGreaterThanOrEqual(layout.lines.length / 2 - 2);
+    expect(pageLines(layout, layout).filter(({ polygon }) => polygon).length).toBeGreaterThanOrEqual(
+      layout.lines.length / 2 - 2,
+    );
     expect(copies[basename(path)]).toContain('A note');
   }
   const home = folder(copies);

@@ -28,7 +28,8 @@ describe.each([
     const result = await pixelsOf(image);
     expect(psnr(page.clean, result)).toBeGreaterThan(psnr(page.clean, page.damaged) + 3);
     const { rubric: _, ...parts } = page.parts;
-    for (const [name, box] of Object.entries(parts)) expect([name, sameShare(result, page.damaged, box)]).toEqual([name, 1]);
+    for (const [name, box] of Object.entries(parts))
+      expect([name, sameShare(result, page.damaged, box)]).toEqual([name, 1]);
     expect(report).toMatchObject({ kind: 'page', faultyLines: 0, lines: { length: page.lines.length } });
     expect(Math.abs(report.lineHeight / 64 - 1)).toBeLessThan(0.25);
     for (const [i, { box }] of report.lines.entries()) expect(Math.abs(box.top - page.lines[i].top)).toBeLessThan(20);
@@ -51,7 +52,9 @@ test.each(['compact', 'reading'])('%s gives the same page in tiles as whole', as
   const { card, weights } = await loadModel(name);
   const runner = await onnxRunner(restorerNetwork(card.architecture).forward, weights, ['restored', 'lost'], 1);
   const [tiled, whole] = await Promise.all(
-    [400, 4000].map((side) => restoreImage(new Predictor(runner, card.architecture, { width: side, height: side }), page.damaged, {})),
+    [400, 4000].map((side) =>
+      restoreImage(new Predictor(runner, card.architecture, { width: side, height: side }), page.damaged, {}),
+    ),
   );
   expect(largestDifference(tiled.restored.data, whole.restored.data)).toBeLessThanOrEqual(1);
   expect(sameShare(whole.restored, page.damaged)).toBeLessThan(0.99);
@@ -76,16 +79,22 @@ test.each([
   ['a spine', () => blankRaster(90, 3000, 3, 60)],
 ])('%s comes back unchanged, whatever DPI it claims', async (_, make) => {
   const image = stack([make(), make()], 0);
-  const file = await sharp(await encodePng(image)).withDensity(2).png().toBuffer();
+  const file = await sharp(await encodePng(image))
+    .withDensity(2)
+    .png()
+    .toBuffer();
   expect(sameShare(await restored(file), image)).toBe(1);
 });
 
 test('with no fill, stains go but no ink is drawn where the writing is lost', async () => {
   const holed = copyOf(page.clean);
-  const holes = page.lines.flatMap(({ top }) => [300, 450, 600].map((left) => ({ left, top: top + 12, width: 9, height: 42 })));
+  const holes = page.lines.flatMap(({ top }) =>
+    [300, 450, 600].map((left) => ({ left, top: top + 12, width: 9, height: 42 })),
+  );
   for (const { left, top, width, height } of holes) paste(holed, blankRaster(width, height, 3, 252), left, top);
   const { paper } = levelsOf(crop(page.clean, page.lines[0]));
-  const inkIn = (image) => holes.flatMap((box) => [...toGrey(crop(image, box)).data]).filter((level) => level < paper - 30).length;
+  const inkIn = (image) =>
+    holes.flatMap((box) => [...toGrey(crop(image, box)).data]).filter((level) => level < paper - 30).length;
   const file = await encodePng(holed);
   const [filled, unfilled] = [await restore(file), await restore(file, { fill: false })];
   expect(inkIn(await pixelsOf(filled.image))).toBeGreaterThan(100);
@@ -119,7 +128,10 @@ test('the reading look has even paper and even ink, and red stays red', async ()
 });
 
 test.skipIf(!SHARED)("no page of H-DIBCO 2018 loses more than 2 points of Otsu's F-measure", async () => {
-  const names = ['01', '02', '03', '04', '05', '06', '07', '08', '09', '10'].flatMap((n) => [`DIBCO2018_H${n}.jpg`, `DIBCO2018_H${n}.ink.png`]);
+  const names = ['01', '02', '03', '04', '05', '06', '07', '08', '09', '10'].flatMap((n) => [
+    `DIBCO2018_H${n}.jpg`,
+    `DIBCO2018_H${n}.ink.png`,
+  ]);
   const files = names.map((name) => [`pages/${name}`, readFileSync(join(SHARED, 'corpus/ink-masks', name))]);
   const data = folder({ ...Object.fromEntries(files), 'books.csv': 'book_id,split\npages,val\n' });
   const { ink } = await evaluate([data], { split: 'val', models: ['compact'] });

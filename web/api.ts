@@ -2,7 +2,11 @@ import type { Choices, PageSummary } from '../src/server/protocol.js';
 
 /** Asks the server, and rejects with its own words if it refuses. */
 export async function ask<T>(method: string, path: string, body?: object, signal?: AbortSignal): Promise<T> {
-  const response = await fetch(`/api/${path}`, { method, signal, body: body instanceof Blob ? body : body && JSON.stringify(body) });
+  const response = await fetch(`/api/${path}`, {
+    method,
+    signal,
+    body: body instanceof Blob ? body : body && JSON.stringify(body),
+  });
   const answer = await response.json();
   if (!response.ok) throw new Error(answer.error);
   return answer;

@@ -12,7 +12,12 @@ export const notice = signal<{ text: string; details?: string[]; bad?: boolean }
 
 const wanted = signal(location.hash.slice(1));
 export const pages = computed(() => book.value?.pages ?? []);
-export const pageIndex = computed(() => Math.max(0, pages.value.findIndex(({ id }) => id === wanted.value)));
+export const pageIndex = computed(() =>
+  Math.max(
+    0,
+    pages.value.findIndex(({ id }) => id === wanted.value),
+  ),
+);
 export const page = computed(() => pages.value.at(pageIndex.value));
 /** Changes only when another picture is to be shown, not whenever the list of pages is read again. */
 export const pageKey = computed(() => (page.value?.size ? `${page.value.id} ${page.value.stamp}` : undefined));

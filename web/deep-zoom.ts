@@ -30,7 +30,9 @@ function halvingsOf({ size = { width: 1, height: 1 } }: PageSummary): number {
 function mirror(viewer: Viewer, layer: Layer, isWanted: () => boolean): { value?: TiledImage; ready: boolean } {
   const current = signal<TiledImage | undefined>(undefined);
   const loaded = signal<string | undefined>(undefined);
-  const template = computed(() => (pageKey.value && isWanted() ? tilePath(page.peek() as PageSummary, layer, '@') : undefined));
+  const template = computed(() =>
+    pageKey.value && isWanted() ? tilePath(page.peek() as PageSummary, layer, '@') : undefined,
+  );
   const held = new Set<TiledImage>();
   const dropAllBut = (kept?: TiledImage): void => {
     for (const old of held) if (old !== kept && held.delete(old)) viewer.world.removeItem(old);
@@ -43,9 +45,18 @@ function mirror(viewer: Viewer, layer: Layer, isWanted: () => boolean): { value?
     const shown = page.peek() as PageSummary;
     const { width, height } = shown.size as Area;
     const maxLevel = Math.ceil(Math.log2(Math.max(width, height)));
-    const getTileUrl = (level: number, x: number, y: number): string => path.replace('@', `${maxLevel - level}/${x}/${y}`);
+    const getTileUrl = (level: number, x: number, y: number): string =>
+      path.replace('@', `${maxLevel - level}/${x}/${y}`);
     viewer.addTiledImage({
-      tileSource: { width, height, tileSize: TILE_SIZE, maxLevel, minLevel: maxLevel - halvingsOf(shown), getTileUrl, hasTransparency: () => layer === 'changes' },
+      tileSource: {
+        width,
+        height,
+        tileSize: TILE_SIZE,
+        maxLevel,
+        minLevel: maxLevel - halvingsOf(shown),
+        getTileUrl,
+        hasTransparency: () => layer === 'changes',
+      },
       // One unit of the viewport is one pixel of the page.
       width,
       preload: true,
@@ -53,7 +64,8 @@ function mirror(viewer: Viewer, layer: Layer, isWanted: () => boolean): { value?
         const { item } = event as unknown as { item: TiledImage };
         if (template.peek() !== path) return viewer.world.removeItem(item);
         held.add(item);
-        if (held.size === 1 && layer === 'before') viewer.viewport.fitBounds(new OpenSeadragon.Rect(0, 0, width, height), true);
+        if (held.size === 1 && layer === 'before')
+          viewer.viewport.fitBounds(new OpenSeadragon.Rect(0, 0, width, height), true);
         current.value = item;
         item.whenFullyLoaded(() => {
           if (template.peek() !== path) return;
@@ -74,7 +86,7 @@ function mirror(viewer: Viewer, layer: Layer, isWanted: () => boolean): { value?
 }
 
 function open(element: HTMLElement): Viewer {
-  const viewer = OpenSeadragon({
+  return OpenSeadragon({
     element,
     drawer: 'canvas',
     showNavigationControl: false,
@@ -82,18 +94,21 @@ function open(element: HTMLElement): Viewer {
     tabIndex: -1,
     immediateRender: true,
     preserveViewport: true,
+    preserveImageSizeOnResize: true,
     blendTime: 0,
     animationTime: matchMedia('(prefers-reduced-motion)').matches ? 0 : 0.35,
     maxZoomPixelRatio: 8,
     minZoomImageRatio: 0.7,
     gestureSettingsMouse: { clickToZoom: false, dblClickToZoom: true },
   });
-  return viewer;
 }
 
 function link(one: Viewer, other: Viewer): void {
   let leading = false;
-  for (const [leader, follower] of [[one, other], [other, one]]) {
+  for (const [leader, follower] of [
+    [one, other],
+    [other, one],
+  ]) {
     const follow = (): void => {
       if (leading || mode.peek() !== 'side') return;
       leading = true;
@@ -108,13 +123,18 @@ export function mount(mainElement: HTMLElement, twinElement: HTMLElement): void 
   main = open(mainElement);
   const twin = open(twinElement);
   link(main, twin);
+  // The viewer learns of its new size a frame or two later.
+  addEventListener('resize', () => setTimeout(() => bringIntoView(), 100));
   main.addHandler('update-viewport', () => {
     const { x, y, width, height } = main.viewport.getBounds(true);
     const old = visible.peek();
-    if (old.x !== x || old.y !== y || old.width !== width || old.height !== height) visible.value = { x, y, width, height };
+    if (old.x !== x || old.y !== y || old.width !== width || old.height !== height)
+      visible.value = { x, y, width, height };
   });
   mirror(twin, 'before', () => mode.value === 'side');
-  const [before, after, changes] = (['before', 'after', 'changes'] as const).map((layer) => mirror(main, layer, () => layer !== 'changes' || overlay.value));
+  const [before, after, changes] = (['before', 'after', 'changes'] as const).map((layer) =>
+    mirror(main, layer, () => layer !== 'changes' || overlay.value),
+  );
 
   effect(() => {
     const { x, y, width, height } = visible.value;
@@ -137,7 +157,9 @@ export function mount(mainElement: HTMLElement, twinElement: HTMLElement): void 
     for (const next of [1, -1].map((step) => pages.peek()[pageIndex.peek() + step])) {
       if (!id || drawn.peek() !== id || !next?.size) continue;
       const place = `${halvingsOf(next)}/0/0`;
-      await Promise.allSettled((['before', 'after'] as const).map((layer) => fetch(tilePath(next, layer, place)).then((tile) => tile.blob())));
+      await Promise.allSettled(
+        (['before', 'after'] as const).map((layer) => fetch(tilePath(next, layer, place)).then((tile) => tile.blob())),
+      );
     }
   });
 }
@@ -148,9 +170,13 @@ export function zoomBy(factor: number): void {
 
 /** By shares of what is in view. */
 export function panBy(across: number, down: number): void {
-  main.viewport.panBy(new OpenSeadragon.Point(across * visible.value.width, down * visible.value.height)).applyConstraints();
+  main.viewport
+    .panBy(new OpenSeadragon.Point(across * visible.value.width, down * visible.value.height))
+    .applyConstraints();
 }
 
-export function bringIntoView({ x, y, width, height }: Area = { x: 0, y: 0, width: 1, height: 1, ...page.value?.size }): void {
+export function bringIntoView(
+  { x, y, width, height }: Area = { x: 0, y: 0, width: 1, height: 1, ...page.value?.size },
+): void {
   main.viewport.fitBounds(new OpenSeadragon.Rect(x, y, width, height));
 }

@@ -9,7 +9,15 @@ const POLL_MS = 300;
 const ACCEPTED = /\.(png|jpe?g|tiff?|webp|jp2|j2k|jpx|jpf|pdf|zip|xml|alto|json)$/i;
 
 /** The job under way, or the copying that comes before one. */
-export const progress = signal<{ phase: 'uploading' | 'preparing' | 'restoring' | 'exporting' | 'waiting'; done: number; total: number; current?: string } | undefined>(undefined);
+export const progress = signal<
+  | {
+      phase: 'uploading' | 'preparing' | 'restoring' | 'exporting' | 'waiting';
+      done: number;
+      total: number;
+      current?: string;
+    }
+  | undefined
+>(undefined);
 
 let uploads: AbortController | undefined;
 let watching = false;
@@ -17,8 +25,10 @@ let watching = false;
 function announce({ status, request, failures, error }: JobState): void {
   const details = failures.map(({ input, error: cause }) => `${input}: ${cause}`);
   if (status === 'cancelled') notice.value = { text: words.value.cancelled };
-  else if (error || details.length) notice.value = { text: words.value.failed, details: error ? [error, ...details] : details, bad: true };
-  else if (request.kind === 'export') notice.value = { text: words.value.exported, details: [book.value?.folder ?? ''] };
+  else if (error || details.length)
+    notice.value = { text: words.value.failed, details: error ? [error, ...details] : details, bad: true };
+  else if (request.kind === 'export')
+    notice.value = { text: words.value.exported, details: [book.value?.folder ?? ''] };
   if (status === 'done' && request.kind === 'export' && request.to !== 'folder') download(`exports/${request.to}`, '');
 }
 
@@ -37,7 +47,14 @@ export async function watchJobs(job?: JobState | null): Promise<void> {
       if (done > 0 && wasDone === 0 && first && request.kind !== 'export') showPage(first);
       seen = { number, done };
       if (status !== 'running' && status !== 'waiting') return announce(job);
-      const phase = status === 'waiting' ? status : total === 0 ? 'preparing' : request.kind === 'export' ? 'exporting' : 'restoring';
+      const phase =
+        status === 'waiting'
+          ? status
+          : total === 0
+            ? 'preparing'
+            : request.kind === 'export'
+              ? 'exporting'
+              : 'restoring';
       progress.value = { phase, done, total, current };
       await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     }
@@ -66,7 +83,9 @@ export async function addFiles(files: [name: string, file: File][]): Promise<voi
   notice.value = undefined;
   for (const [done, [name, file]] of files.entries()) {
     progress.value = { phase: 'uploading', done, total: files.length, current: name };
-    await ask('PUT', `uploads/${batch}?${new URLSearchParams({ name })}`, file, stop).catch((error) => refused.push(`${name}: ${error.message}`));
+    await ask('PUT', `uploads/${batch}?${new URLSearchParams({ name })}`, file, stop).catch((error) =>
+      refused.push(`${name}: ${error.message}`),
+    );
   }
   progress.value = undefined;
   if (stop.aborted) return;
@@ -78,7 +97,12 @@ async function filesUnder(entry: FileSystemEntry, named: boolean): Promise<[stri
   if (entry.name.startsWith('.')) return [];
   if (entry.isFile) {
     if (!named && !ACCEPTED.test(entry.name)) return [];
-    return [[entry.fullPath.slice(1), await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject))]];
+    return [
+      [
+        entry.fullPath.slice(1),
+        await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject)),
+      ],
+    ];
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const files: [string, File][] = [];

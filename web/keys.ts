@@ -5,7 +5,12 @@ import { blink, dialog, draft, mode, overlay, wipe } from './view.js';
 import { rightToLeft } from './words.js';
 import { keepDraft, nudgeDraft, toggleDraft } from './zones.js';
 
-const ARROWS: Record<string, [across: number, down: number]> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const ARROWS: Record<string, [across: number, down: number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
 
 function judgeSelected(verdict: 'accepted' | 'rejected'): void {
   const line = ranked.value.find(({ id }) => id === selected.value);

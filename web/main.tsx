@@ -22,9 +22,13 @@ function App(): JSX.Element {
         <bdi class="folder">{book.value?.folder.split(/[\\/]/).at(-1)}</bdi>
         {hasPages &&
           (['add', 'export', 'keys'] as const).map((name) => (
-            <button key={name} type="button" onClick={() => (dialog.value = name)}>{say[name]}</button>
+            <button key={name} type="button" class={`opens-${name}`} onClick={() => (dialog.value = name)}>
+              {say[name]}
+            </button>
           ))}
-        <button type="button" lang={rightToLeft.value ? 'en' : 'ar'} onClick={switchLanguage}>{say.otherLanguage}</button>
+        <button type="button" lang={rightToLeft.value ? 'en' : 'ar'} onClick={switchLanguage}>
+          {say.otherLanguage}
+        </button>
       </header>
       <Status />
       {hasPages && (
@@ -57,4 +61,6 @@ addEventListener('drop', (event) => {
 // The command line may have restored more pages meanwhile.
 addEventListener('focus', () => loadBook().catch(complain));
 render(<App />, document.body);
-loadBook().then(() => watchJobs()).catch(complain);
+loadBook()
+  .then(() => watchJobs())
+  .catch(complain);

@@ -4,7 +4,8 @@ const en = {
   name: 'Tarmim',
   otherLanguage: 'العربية',
   welcome: 'Restore a manuscript, and see every change',
-  welcomeText: 'Your scans stay on this computer and are never altered. Whatever the model draws is shown to you, and you decide what stays.',
+  welcomeText:
+    'Your scans stay on this computer and are never altered. Whatever the model draws is shown to you, and you decide what stays.',
   add: 'Add pages',
   drop: 'Drop lines, pages, a folder, a PDF or a ZIP here',
   dropHint: 'PNG, JPEG, TIFF, WebP or JPEG 2000, with ALTO or PAGE XML if you have it',
@@ -39,7 +40,8 @@ const en = {
   fill: 'Fill losses',
   wholeBook: 'Applies to the whole book',
   zone: 'Keep a zone',
-  zoneHint: 'Drag over what must stay untouched. Or move the box with the arrows, size it with Shift and the arrows, and press Enter.',
+  zoneHint:
+    'Drag over what must stay untouched. Or move the box with the arrows, size it with Shift and the arrows, and press Enter.',
   zones: 'Zones kept untouched',
   zoneNumber: 'Zone',
   remove: 'Remove',
@@ -192,13 +194,18 @@ const ar: typeof en = {
   keyPan: 'التجوّل في الصفحة',
 };
 
-export const language = signal<'en' | 'ar'>((localStorage.getItem('language') ?? navigator.language).startsWith('ar') ? 'ar' : 'en');
+export const language = signal<'en' | 'ar'>(
+  (localStorage.getItem('language') ?? navigator.language).startsWith('ar') ? 'ar' : 'en',
+);
 export const rightToLeft = computed(() => language.value === 'ar');
 export const words = computed(() => ({ en, ar })[language.value]);
 
 const formats = computed(() => {
   const locale = rightToLeft.value ? 'ar-u-nu-arab' : 'en';
-  return { whole: new Intl.NumberFormat(locale), share: new Intl.NumberFormat(locale, { style: 'percent', maximumFractionDigits: 1 }) };
+  return {
+    whole: new Intl.NumberFormat(locale),
+    share: new Intl.NumberFormat(locale, { style: 'percent', maximumFractionDigits: 1 }),
+  };
 });
 
 export function numeral(value: number): string {

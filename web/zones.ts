@@ -5,7 +5,12 @@ import { addZone } from './review.js';
 import { type Area, draft } from './view.js';
 
 export function cornersOf({ x, y, width, height }: Area): Outline {
-  return [[x, y], [x + width, y], [x + width, y + height], [x, y + height]];
+  return [
+    [x, y],
+    [x + width, y],
+    [x + width, y + height],
+    [x, y + height],
+  ];
 }
 
 export function areaOf(outline: Outline, margin = 0): Area {
@@ -18,7 +23,9 @@ export function areaOf(outline: Outline, margin = 0): Area {
 export function toggleDraft(): void {
   const { x, y, width, height } = visible.value;
   const side = Math.min(width, height) / 6;
-  draft.value = draft.value ? undefined : { x: x + width / 2 - side, y: y + (height - side) / 2, width: 2 * side, height: side };
+  draft.value = draft.value
+    ? undefined
+    : { x: x + width / 2 - side, y: y + (height - side) / 2, width: 2 * side, height: side };
 }
 
 export function nudgeDraft(across: number, down: number, sizing: boolean): void {

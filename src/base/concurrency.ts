@@ -45,7 +45,11 @@ export class Budget {
   }
 
   private admit(): void {
-    for (let [next] = this.waiting; next && (this.used === 0 || this.used + next.size <= this.total); [next] = this.waiting) {
+    for (
+      let [next] = this.waiting;
+      next && (this.used === 0 || this.used + next.size <= this.total);
+      [next] = this.waiting
+    ) {
       this.used += next.size;
       this.waiting.shift();
       next.enter();

@@ -7,12 +7,18 @@ import type { Point } from '../image/polygon.js';
 import { LOOKS } from '../restore/looks.js';
 import { workingPath } from './records.js';
 
-const polygon = z.array(z.tuple([z.number(), z.number()])).min(3).max(20_000);
+const polygon = z
+  .array(z.tuple([z.number(), z.number()]))
+  .min(3)
+  .max(20_000);
 
 /** What a scholar has decided of one page. A rejected line keeps its outline, so that it holds if the lines are found anew. */
 export const decisionsSchema = z.object({
   accepted: z.array(z.string()).max(20_000).default([]),
-  rejected: z.array(z.object({ id: z.string(), polygon })).max(20_000).default([]),
+  rejected: z
+    .array(z.object({ id: z.string(), polygon }))
+    .max(20_000)
+    .default([]),
   zones: z.array(polygon).max(1000).default([]),
 });
 
@@ -39,7 +45,11 @@ async function read<T>(folder: string, name: string, schema: z.ZodType<T>): Prom
 
 async function save(folder: string, name: string, value: object): Promise<void> {
   await mkdir(workingPath(folder, 'decisions'), { recursive: true });
-  await writeAtomically(workingPath(folder, 'decisions', `${name}.json`), JSON.stringify({ format: 1, ...value }), true);
+  await writeAtomically(
+    workingPath(folder, 'decisions', `${name}.json`),
+    JSON.stringify({ format: 1, ...value }),
+    true,
+  );
 }
 
 export function readDecisions(folder: string, id: string): Promise<Decisions> {

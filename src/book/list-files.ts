@@ -35,12 +35,24 @@ export function pageNumber(number: number): string {
 
 async function listManifest(input: string, from: number): Promise<Listed[]> {
   if (!isUrl(input)) expectBytes('manifest', statSync(input).size, LIMITS.manifestBytes);
-  const { label, images } = parseManifest(isUrl(input) ? decodeText(await download(input, LIMITS.manifestBytes)) : await readText(input));
+  const { label, images } = parseManifest(
+    isUrl(input) ? decodeText(await download(input, LIMITS.manifestBytes)) : await readText(input),
+  );
   const title = [...(label.match(/[\p{L}\p{N}]+/gu) ?? ['page']).join('-')].slice(0, 48).join('');
-  return images.map((iiif, i) => ({ input: `${input}, page ${i + 1}`, name: `${title}_${pageNumber(i + 1)}.jpg`, place: { iiif }, from }));
+  return images.map((iiif, i) => ({
+    input: `${input}, page ${i + 1}`,
+    name: `${title}_${pageNumber(i + 1)}.jpg`,
+    place: { iiif },
+    from,
+  }));
 }
 
-async function listZip(input: string, from: number, shelf: Shelf, failures: FileResult[]): Promise<Listed<FilePlace>[]> {
+async function listZip(
+  input: string,
+  from: number,
+  shelf: Shelf,
+  failures: FileResult[],
+): Promise<Listed<FilePlace>[]> {
   const path = resolve(input);
   return (await shelf.archive(path)).names.flatMap((entry) => {
     const file = { input: `${input}/${entry}`, name: normalize(entry), place: { path, entry }, from };
@@ -74,7 +86,12 @@ export async function listInputs(inputs: readonly string[], shelf: Shelf, out: s
     } else if (!isCatalogue(file)) listing.layouts.push(file);
   };
   for (const [from, input] of inputs.entries()) {
-    const onDisk = (path: string, name: string): Listed<FilePlace> => ({ input: path, name, place: { path: resolve(path) }, from });
+    const onDisk = (path: string, name: string): Listed<FilePlace> => ({
+      input: path,
+      name,
+      place: { path: resolve(path) },
+      from,
+    });
     try {
       const isFolder = !isUrl(input) && statSync(input, { throwIfNoEntry: false })?.isDirectory();
       if (isFolder || (!isUrl(input) && /\.zip$/i.test(input))) {

@@ -17,12 +17,20 @@ export interface Book {
 /** The pages of a file that may have several, or nothing if it is a single image. One that cannot be opened fails later. */
 async function pagesIn({ name, place }: Listed, shelf: Shelf): Promise<number[] | undefined> {
   if (!('path' in place) || !/\.(tiff?|pdf)$/i.test(name)) return undefined;
-  const pages = await shelf.peek(place).then(listPages).catch(() => []);
+  const pages = await shelf
+    .peek(place)
+    .then(listPages)
+    .catch(() => []);
   return pages.length > 1 ? pages : undefined;
 }
 
 /** The pages of the inputs in their order, each with its layouts and a stem that no other has with any of `endings`. */
-export async function listBook(inputs: readonly string[], shelf: Shelf, out: string, endings: readonly string[]): Promise<Book> {
+export async function listBook(
+  inputs: readonly string[],
+  shelf: Shelf,
+  out: string,
+  endings: readonly string[],
+): Promise<Book> {
   const listing = await listInputs(inputs, shelf, out);
   const pairs = await pairLayouts(listing, shelf);
   const { images, failures } = listing;
@@ -30,7 +38,9 @@ export async function listBook(inputs: readonly string[], shelf: Shelf, out: str
     const [first] = failures;
     const more = failures.length > 1 ? ` (and ${failures.length - 1} more like it)` : '';
     throw new TarmimError(
-      first ? `${first.input}: ${first.error}${more}` : `no images (PNG, JPEG, TIFF, WebP, JPEG 2000, PDF) found in ${inputs.join(', ')}`,
+      first
+        ? `${first.input}: ${first.error}${more}`
+        : `no images (PNG, JPEG, TIFF, WebP, JPEG 2000, PDF) found in ${inputs.join(', ')}`,
     );
   }
   const pages: Omit<PageSource, 'stem'>[] = [];
@@ -44,7 +54,8 @@ export async function listBook(inputs: readonly string[], shelf: Shelf, out: str
       named.push({ name });
       continue;
     }
-    for (const layout of layouts) failures.push({ input: layout.input, outputs: [], error: `it does not say which page of ${input} it describes` });
+    for (const layout of layouts)
+      failures.push({ input: layout.input, outputs: [], error: `it does not say which page of ${input} it describes` });
     for (const [i, page] of numbers.entries()) {
       pages.push({ input: `${input}, page ${page}`, name, place, page, order: `${order} ${page}`, layouts: [] });
       named.push({ name: join(dirname(name), `${stemOf(name)}_${pageNumber(i + 1)}${extname(name)}`) });

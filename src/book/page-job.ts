@@ -14,7 +14,17 @@ import { linesOf, reportPage } from '../restore/page-report.js';
 import { type Choices, render, renderWorking } from '../restore/render.js';
 import { ALREADY_RESTORED } from '../restore/restorer.js';
 import { readDecisions, untouchedBy } from './decisions.js';
-import { filesOf, idOf, type Made, PARTS, type PageRecord, type PageTask, type Part, readRecord, saveRecord } from './records.js';
+import {
+  filesOf,
+  idOf,
+  type Made,
+  PARTS,
+  type PageRecord,
+  type PageTask,
+  type Part,
+  readRecord,
+  saveRecord,
+} from './records.js';
 import { type Gathered, keyOf, type Workshop } from './workshop.js';
 
 export const CHANGES = '.changes.png';
@@ -53,7 +63,12 @@ export class PageJob {
     if (JSON.stringify(record) !== JSON.stringify(earlier)) await saveRecord(this.folder, record);
     const { error, note, report } = record;
     const outputs = report ? wanted.flatMap((part) => filesOf(record, part)) : [];
-    return { input: source.input, outputs: outputs.map((name) => join(this.folder.folder, name)), ...(error && { error }), ...(note && { note }) };
+    return {
+      input: source.input,
+      outputs: outputs.map((name) => join(this.folder.folder, name)),
+      ...(error && { error }),
+      ...(note && { note }),
+    };
   }
 
   private async holds(key: string, made?: Made): Promise<boolean> {
@@ -67,7 +82,11 @@ export class PageJob {
     const { source, options, made } = record;
     const page = await this.workshop.gather(record);
     const { strength = 1, fill = true } = options;
-    const choices = { strength, fill, untouched: untouchedBy(await readDecisions(this.folder.folder, idOf(source.stem))) };
+    const choices = {
+      strength,
+      fill,
+      untouched: untouchedBy(await readDecisions(this.folder.folder, idOf(source.stem))),
+    };
     const image = keyOf(page.key, choices, options.again);
     const keys = { image, changes: image, xml: keyOf(image, page.xmls), crops: keyOf(image, page.xmls[0]) };
     const stale: Part[] = [];
@@ -86,7 +105,8 @@ export class PageJob {
         const files: Made['files'] = {};
         for (const [name, content] of Object.entries(stale.includes(part) ? await makers[part]() : {}))
           files[name] = await this.folder.write(join(this.folder.folder, name), content);
-        for (const name of filesOf(record, part)) if (!(name in files)) await this.folder.remove(join(this.folder.folder, name));
+        for (const name of filesOf(record, part))
+          if (!(name in files)) await this.folder.remove(join(this.folder.folder, name));
         made[part] = stale.includes(part) ? { key: keys[part], files } : undefined;
       }
       return { ...record, ...facts };
@@ -107,7 +127,8 @@ export class PageJob {
     const decoded = await workshop.decode(page, admit);
     const { picture, scan, listed } = decoded;
     if (picture.restoration && !options.again) return { note: ALREADY_RESTORED };
-    const proposal = (seenBefore && (await workshop.recall(page, decoded))) || (await workshop.propose(page, decoded, this.folder));
+    const proposal =
+      (seenBefore && (await workshop.recall(page, decoded))) || (await workshop.propose(page, decoded, this.folder));
     const lines = linesOf(proposal, listed);
     const pixels = render(picture.pixels, proposal, choices);
     const provenance = restorer.provenance(hash, source.page, choices);
@@ -134,7 +155,8 @@ export class PageJob {
       note: proposal.kind === 'blank' ? NO_WRITING : undefined,
       makers: {
         image: async () => ({ [imageName]: await encodePicture({ ...picture, pixels }, xmp) }),
-        xml: async () => Object.fromEntries(xmls.map((xml, i) => [`${stem}${i ? `.layout${i + 1}` : ''}.xml`, copy(xml)])),
+        xml: async () =>
+          Object.fromEntries(xmls.map((xml, i) => [`${stem}${i ? `.layout${i + 1}` : ''}.xml`, copy(xml)])),
         changes: async () => ({ [stem + CHANGES]: await encodePng(changeMap(scan, toRgb(pixels), proposal), xmp) }),
         crops,
       },

@@ -22,7 +22,10 @@ function pathOf({ path, entry = '' }: FilePlace): string {
 
 /** `vol1/alto` and `vol1/images` are one book. */
 function bookOf({ name }: Listed): string {
-  return dirname(name).split(sep).filter((folder) => folder !== '.' && !GENERIC_FOLDER.test(folder)).join(sep);
+  return dirname(name)
+    .split(sep)
+    .filter((folder) => folder !== '.' && !GENERIC_FOLDER.test(folder))
+    .join(sep);
 }
 
 /**
@@ -34,9 +37,15 @@ function nextTo({ xml, imageName }: Unpaired): Listed<FilePlace> | undefined {
   const folder = dirname(xml.place.path);
   const near = GENERIC_FOLDER.test(basename(folder)) ? [folder, dirname(folder)] : [folder];
   const path = placesOfImage(xml.place.path, imageName).find(
-    (own) => near.includes(dirname(own)) && isImageName(own) && !own.includes('\0') && statSync(own, { throwIfNoEntry: false })?.isFile(),
+    (own) =>
+      near.includes(dirname(own)) &&
+      isImageName(own) &&
+      !own.includes('\0') &&
+      statSync(own, { throwIfNoEntry: false })?.isFile(),
   );
-  return path === undefined ? undefined : { input: path, name: join(bookOf(xml), basename(path)), place: { path }, from: xml.from };
+  return path === undefined
+    ? undefined
+    : { input: path, name: join(bookOf(xml), basename(path)), place: { path }, from: xml.from };
 }
 
 async function readHeads({ layouts, failures }: Listing, shelf: Shelf): Promise<Unpaired[]> {
@@ -59,9 +68,15 @@ export async function pairLayouts(listing: Listing, shelf: Shelf): Promise<Map<L
   const heads = await readHeads(listing, shelf);
   if (heads.length === 0) return pairs;
 
-  const byPath = new Map(listing.images.flatMap((image) => ('path' in image.place ? [[pathOf(image.place).normalize(), image] as const] : [])));
+  const byPath = new Map(
+    listing.images.flatMap((image) =>
+      'path' in image.place ? [[pathOf(image.place).normalize(), image] as const] : [],
+    ),
+  );
   const strays = heads.filter((head) => {
-    const image = placesOfImage(pathOf(head.xml.place), head.imageName).map((path) => byPath.get(path.normalize())).find(Boolean);
+    const image = placesOfImage(pathOf(head.xml.place), head.imageName)
+      .map((path) => byPath.get(path.normalize()))
+      .find(Boolean);
     return !(image && pair(image, head));
   });
 
@@ -74,10 +89,10 @@ export async function pairLayouts(listing: Listing, shelf: Shelf): Promise<Map<L
     const namesakes = (byStem.get(folded(stemOf(bare))) ?? byStem.get(folded(stemOf(xml.name))) ?? []).filter(
       (image) => image.from !== xml.from || bookOf(image) === bookOf(xml),
     );
-    const likeliest = [(image: Listed) => bookOf(image) === bookOf(xml), (image: Listed) => folded(basename(image.name)) === folded(bare)].reduce(
-      (kept, test) => (kept.some(test) ? kept.filter(test) : kept),
-      namesakes,
-    );
+    const likeliest = [
+      (image: Listed) => bookOf(image) === bookOf(xml),
+      (image: Listed) => folded(basename(image.name)) === folded(bare),
+    ].reduce((kept, test) => (kept.some(test) ? kept.filter(test) : kept), namesakes);
     const brought = likeliest.length ? undefined : nextTo(head);
     if (brought && !byPath.has(brought.place.path)) {
       byPath.set(brought.place.path, brought);

@@ -50,7 +50,11 @@ export function idOf(stem: string): string {
   return sha256(stem).slice(0, 20);
 }
 
-export function workingPath(folder: string, kind: 'pages' | 'proposals' | 'decisions' | 'uploads' | 'iiif' | 'locks', ...names: string[]): string {
+export function workingPath(
+  folder: string,
+  kind: 'pages' | 'proposals' | 'decisions' | 'uploads' | 'iiif' | 'locks',
+  ...names: string[]
+): string {
   return join(folder, WORKING, kind, ...names);
 }
 
@@ -66,7 +70,10 @@ export function readRecord(folder: string, id: string): PageRecord | undefined {
 }
 
 export function saveRecord(folder: OutputFolder, record: PageRecord): Promise<void> {
-  return folder.writeWorking(workingPath(folder.folder, 'pages', `${idOf(record.source.stem)}.json`), JSON.stringify(record));
+  return folder.writeWorking(
+    workingPath(folder.folder, 'pages', `${idOf(record.source.stem)}.json`),
+    JSON.stringify(record),
+  );
 }
 
 export function recordIds(folder: string): string[] {

@@ -9,7 +9,10 @@ const PAGES_A_CHUNK = 200;
 async function entryOf(folder: string, record: PageRecord): Promise<object> {
   const { source, provenance, report, error, note } = record;
   const { accepted, rejected, zones } = await readDecisions(folder, idOf(source.stem));
-  const verdicts = new Map([...accepted.map((id) => [id, 'accepted'] as const), ...rejected.map(({ id }) => [id, 'rejected'] as const)]);
+  const verdicts = new Map([
+    ...accepted.map((id) => [id, 'accepted'] as const),
+    ...rejected.map(({ id }) => [id, 'rejected'] as const),
+  ]);
   const { source: sha256, ...how } = provenance ?? {};
   return {
     source: source.name,
@@ -24,7 +27,11 @@ async function entryOf(folder: string, record: PageRecord): Promise<object> {
 }
 
 /** The text of `report.json`, one page to a line, in pieces, so that a collection of any size fits in memory. */
-export async function* reportOf(folder: string, records: Iterable<PageRecord>, failures: FileResult[]): AsyncGenerator<string> {
+export async function* reportOf(
+  folder: string,
+  records: Iterable<PageRecord>,
+  failures: FileResult[],
+): AsyncGenerator<string> {
   const unread = failures.map(({ input, error }) => ({ source: basename(input), error }));
   let text = `{"format": 1, "tarmim": "${VERSION}", "unread": ${JSON.stringify(unread)}, "pages": [`;
   let count = 0;

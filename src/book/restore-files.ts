@@ -37,7 +37,10 @@ export async function planBook(inputs: readonly string[], out: string, changes =
   const outputsOf = ({ stem, layouts }: PageSource): string[] =>
     [...endings, ...(layouts.length ? ['.xml'] : [])].map((ending) => join(out, stem + ending));
   if (statSync(out, { throwIfNoEntry: false })?.isDirectory())
-    refuseReplacing(files.flatMap((place) => ('path' in place ? place.path : [])), book.pages.flatMap(outputsOf));
+    refuseReplacing(
+      files.flatMap((place) => ('path' in place ? place.path : [])),
+      book.pages.flatMap(outputsOf),
+    );
   return book;
 }
 
@@ -48,7 +51,8 @@ export async function settle(workshop: Workshop, options: RestoreFilesOptions): 
   const { model = SHIPPED[options.look ?? saved.look ?? 'faithful'] } = options;
   const restorer = await workshop.load(model);
   const { look, engine } = restorer;
-  if (options.look && options.look !== look) throw new TarmimError(`look: ${model} does not give the ${options.look} look`);
+  if (options.look && options.look !== look)
+    throw new TarmimError(`look: ${model} does not give the ${options.look} look`);
   options.onNotice?.(`Restoring with ${model} on ${engine}`);
   // The review page may be started from another folder.
   const lasting = model !== SHIPPED[look] && existsSync(model) ? resolve(model) : model;
@@ -72,7 +76,11 @@ function pagesFolderOf(bundle: string, pages: PageSource[]): string {
  * Restores lines, pages and books into the folder `out`, or into one file if `out` ends in `.zip` or `.pdf`.
  * A page that fails has an `error` in its result, and the others finish.
  */
-export async function restoreFiles(inputs: readonly string[], out: string, options: RestoreFilesOptions = {}): Promise<FileResult[]> {
+export async function restoreFiles(
+  inputs: readonly string[],
+  out: string,
+  options: RestoreFilesOptions = {},
+): Promise<FileResult[]> {
   checkOptions(options);
   const isChosen = parsePages(options.pages ?? '1-');
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
@@ -83,7 +91,8 @@ export async function restoreFiles(inputs: readonly string[], out: string, optio
 
   const { pages: all, failures } = await planBook(inputs, out, options.changes);
   const chosen = all.filter((_, i) => isChosen(i + 1));
-  if (chosen.length === 0) throw new TarmimError(`pages: the inputs have ${all.length}, so ${options.pages} names none`);
+  if (chosen.length === 0)
+    throw new TarmimError(`pages: the inputs have ${all.length}, so ${options.pages} names none`);
   const pages = chosen.filter((_, i) => !shard || i % shard.count === shard.index - 1);
   const { device, threads, onNotice, onProgress } = options;
   const workshop = new Workshop(kind ? pagesFolderOf(out, pages) : out, { device, threads, onNotice });
@@ -96,15 +105,23 @@ export async function restoreFiles(inputs: readonly string[], out: string, optio
       if (!kind || !beside) return;
       const records = pages.flatMap(({ stem }) => readRecord(workshop.folder, idOf(stem)) ?? []);
       await beside.write(out, await bundleOf(kind, workshop.folder, records));
-      if (workshop.folder !== dirname(out)) await beside.write(`${out}.report.json`, reportOf(workshop.folder, records, failures));
+      if (workshop.folder !== dirname(out))
+        await beside.write(`${out}.report.json`, reportOf(workshop.folder, records, failures));
     };
     const total = failures.length + pages.length;
     for (const [i, failure] of failures.entries()) onProgress?.(failure, i + 1, total);
-    const results = await runBook(workshop, pages.map((source) => ({ source, options: settled })), {
-      ...{ shard, failures, onNotice, finish },
-      onProgress: (result, done) => onProgress?.(result, failures.length + done, total),
-    });
-    return [...results.map((result) => (kind && result.outputs.length ? { ...result, outputs: [out] } : result)), ...failures];
+    const results = await runBook(
+      workshop,
+      pages.map((source) => ({ source, options: settled })),
+      {
+        ...{ shard, failures, onNotice, finish },
+        onProgress: (result, done) => onProgress?.(result, failures.length + done, total),
+      },
+    );
+    return [
+      ...results.map((result) => (kind && result.outputs.length ? { ...result, outputs: [out] } : result)),
+      ...failures,
+    ];
   } finally {
     await workshop.shelf.close();
   }

@@ -29,7 +29,8 @@ async function runPages(job: PageJob, tasks: PageTask[], { onProgress }: JobOpti
     return result;
   };
   try {
-    for await (const result of inOrder(tasks, FILES_AT_ONCE, run)) onProgress?.(result, results.push(result), tasks.length);
+    for await (const result of inOrder(tasks, FILES_AT_ONCE, run))
+      onProgress?.(result, results.push(result), tasks.length);
   } finally {
     // The folder must not be let go while a page is still being written.
     await Promise.all(running);
@@ -71,6 +72,8 @@ export async function runBook(workshop: Workshop, tasks: PageTask[], options: Ru
     });
   } catch (cause) {
     if (!['ENOSPC', 'EDQUOT'].includes((cause as NodeJS.ErrnoException).code ?? '')) throw cause;
-    throw new TarmimError(`the disk of ${out} is full: make room, and the same command goes on where it stopped`, { cause });
+    throw new TarmimError(`the disk of ${out} is full: make room, and the same command goes on where it stopped`, {
+      cause,
+    });
   }
 }

@@ -39,7 +39,8 @@ export class Shelf {
   constructor(private readonly cache: string) {}
 
   archive(path: string): Promise<ZipReader> {
-    const archive = this.archives.get(versionOf(path)) ?? import('../formats/zip.js').then(({ ZipReader }) => ZipReader.open(path));
+    const archive =
+      this.archives.get(versionOf(path)) ?? import('../formats/zip.js').then(({ ZipReader }) => ZipReader.open(path));
     this.archives.set(versionOf(path), archive);
     return archive;
   }
@@ -50,7 +51,11 @@ export class Shelf {
   }
 
   async xml({ path, entry }: FilePlace): Promise<string> {
-    expectBytes('XML', entry === undefined ? statSync(path).size : (await this.archive(path)).sizeOf(entry), LIMITS.xmlBytes);
+    expectBytes(
+      'XML',
+      entry === undefined ? statSync(path).size : (await this.archive(path)).sizeOf(entry),
+      LIMITS.xmlBytes,
+    );
     const file = await this.peek({ path, entry });
     const bytes = typeof file === 'string' ? await readFile(file) : file;
     try {
@@ -68,7 +73,10 @@ export class Shelf {
   }
 
   private async read(place: Place, manyPages: boolean): Promise<OpenedFile> {
-    const found = 'iiif' in place ? await (await import('../formats/iiif-image.js')).fetchIiifImage(place.iiif, this.cache) : await this.peek(place);
+    const found =
+      'iiif' in place
+        ? await (await import('../formats/iiif-image.js')).fetchIiifImage(place.iiif, this.cache)
+        : await this.peek(place);
     if (typeof found !== 'string') return { file: found, hash: sha256(found) };
     const { size } = statSync(found);
     if (manyPages || size > LARGE_FILE) return { file: found, hash: await hashFile(found) };
@@ -77,6 +85,7 @@ export class Shelf {
   }
 
   async close(): Promise<void> {
-    for (const archive of await Promise.allSettled(this.archives.values())) if (archive.status === 'fulfilled') archive.value.close();
+    for (const archive of await Promise.allSettled(this.archives.values()))
+      if (archive.status === 'fulfilled') archive.value.close();
   }
 }

@@ -65,10 +65,16 @@ export class Workshop {
 
   async gather({ source, options }: PageTask): Promise<Gathered> {
     const opened = await this.shelf.open(source.place, source.page !== undefined);
-    const xmls = await Promise.all(source.layouts.map(({ input, place }) => naming(input, () => this.shelf.xml(place))));
+    const xmls = await Promise.all(
+      source.layouts.map(({ input, place }) => naming(input, () => this.shelf.xml(place))),
+    );
     const layout = xmls.length ? await naming(source.layouts[0].input, async () => parseLayout(xmls[0])) : undefined;
     const restorer = await this.restorerFor(options);
-    const geometry = layout && [layout.width, layout.height, layout.lines.map(({ polygon, baseline }) => [polygon, baseline])];
+    const geometry = layout && [
+      layout.width,
+      layout.height,
+      layout.lines.map(({ polygon, baseline }) => [polygon, baseline]),
+    ];
     const key = keyOf(VERSION, restorer.name, opened.hash, source.page, geometry, options.as, options.lineHeight);
     return { source, options, ...opened, restorer, xmls, layout, key };
   }
@@ -91,7 +97,8 @@ export class Workshop {
   /** Runs the network, and stores what it says of a page. A line is quicker to restore again than to store. */
   async propose(page: Gathered, { scan, listed }: Decoded, folder: OutputFolder): Promise<Proposal> {
     const proposal = await page.restorer.propose(scan, listed, page.options);
-    if (proposal.kind === 'page') await folder.writeWorking(this.proposalPath(page), await encodeProposal(page.key, proposal));
+    if (proposal.kind === 'page')
+      await folder.writeWorking(this.proposalPath(page), await encodeProposal(page.key, proposal));
     return proposal;
   }
 }

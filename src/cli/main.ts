@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { TarmimError } from '../base/errors.js';
 import { VERSION } from '../base/files.js';
+import { adaptCommand } from './adapt.js';
 import { calibrateCommand } from './calibrate.js';
 import { damageCommand } from './damage.js';
 import { evalCommand } from './eval.js';
@@ -12,10 +13,18 @@ import { serveCommand } from './serve.js';
 import { trainCommand } from './train.js';
 
 // Each command imports its part of the library when it runs, so that none pays for another's start-up.
-const program = new Command('tarmim')
-  .description('Makes damaged Arabic manuscripts readable.')
-  .version(VERSION);
-for (const command of [restoreCommand, serveCommand, readCommand, damageCommand, evalCommand, calibrateCommand, trainCommand, exportCommand])
+const program = new Command('tarmim').description('Makes damaged Arabic manuscripts readable.').version(VERSION);
+for (const command of [
+  restoreCommand,
+  serveCommand,
+  readCommand,
+  damageCommand,
+  evalCommand,
+  calibrateCommand,
+  trainCommand,
+  adaptCommand,
+  exportCommand,
+])
   program.addCommand(command);
 
 try {

@@ -6,10 +6,21 @@ import { FileReport } from './report-files.js';
 
 export const restoreCommand = new Command('restore')
   .description('restore lines, pages and books')
-  .argument('<INPUT...>', 'images, ALTO or PAGE files, folders, PDFs, ZIP exports, or IIIF manifests (an address or a .json file)')
-  .requiredOption('-o, --out <DIR|FILE.zip|FILE.pdf>', 'a folder of results, an archive for eScriptorium, or a PDF to read')
-  .addOption(new Option('--look <LOOK>', 'faithful (default) changes only damage; reading makes an even copy').choices(LOOKS))
-  .option('--model <NAME|FILE|TRAINING_DIR>', "the restorer; also FILE.pt or hf:owner/repo/file (default: the look's shipped one)")
+  .argument(
+    '<INPUT...>',
+    'images, ALTO or PAGE files, folders, PDFs, ZIP exports, or IIIF manifests (an address or a .json file)',
+  )
+  .requiredOption(
+    '-o, --out <DIR|FILE.zip|FILE.pdf>',
+    'a folder of results, an archive for eScriptorium, or a PDF to read',
+  )
+  .addOption(
+    new Option('--look <LOOK>', 'faithful (default) changes only damage; reading makes an even copy').choices(LOOKS),
+  )
+  .option(
+    '--model <NAME|FILE|TRAINING_DIR>',
+    "the restorer; also FILE.pt or hf:owner/repo/file (default: the look's shipped one)",
+  )
   .option('--strength <0..1>', 'how much of the change to apply (default: 1)', numberFrom(0, 1))
   .option('--fill', 'draw ink where the writing is lost, as conjecture (default)')
   .option('--no-fill', 'only remove stains and strengthen ink that can be seen')

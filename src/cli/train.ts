@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import type { TrainOptions } from '../train/train.js';
 import { deviceOption, integerFrom, threadsOption } from './options.js';
-import { duration, ProgressLine } from './progress.js';
+import { ProgressLine } from './progress.js';
 
 export const trainCommand = new Command('train')
   .description('train a restorer or a reader (needs libtorch and a C++ compiler)')
@@ -28,15 +28,7 @@ export const trainCommand = new Command('train')
     const { model } = await train(data, options.out, {
       ...options,
       onNotice: line.print,
-      onProgress({ step, steps, loss, secondsLeft, waiting, validation }) {
-        const text = `step ${step}/${steps}  loss ${loss.toPrecision(4)}  ${duration(secondsLeft)} left  waiting for data ${(100 * waiting).toFixed(1)}%`;
-        if (!validation) return line.update(text);
-        line.print(
-          `${text}  val: ${Object.entries(validation)
-            .map(([name, value]) => `${name} ${value.toFixed(2)}`)
-            .join(', ')}`,
-        );
-      },
+      onProgress: (progress) => line.showTraining(progress),
     });
     line.print(`The best model is ${model}`);
   });

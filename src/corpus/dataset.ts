@@ -24,7 +24,7 @@ export interface Scan {
 
 type Found = Pick<Scan, 'path' | 'layout' | 'text'>;
 
-function manuscriptOf(path: string, catalogue: Catalogue): string {
+export function manuscriptOf(path: string, catalogue = new Catalogue()): string {
   const stem = stemOf(path);
   const folders = dirname(path).normalize().split(sep).reverse();
   return (
@@ -34,6 +34,14 @@ function manuscriptOf(path: string, catalogue: Catalogue): string {
     folders.find((folder) => !GENERIC_FOLDER.test(folder)) ??
     stem
   );
+}
+
+/** The text of the `.gt.txt` beside a line's image, if there is one. */
+export async function transcriptionOf(path: string): Promise<string | undefined> {
+  // kraken and OCRopus pair `a.bin.png` with `a.gt.txt`.
+  const stems = [stemOf(path), stemOf(path).replace(/\.(bin|nrm)$/, '')];
+  const truth = stems.map((stem) => join(dirname(path), `${stem}.gt.txt`)).find(existsSync);
+  return truth && naming(truth, () => readText(truth));
 }
 
 async function findScans(files: string[]): Promise<Found[]> {
@@ -47,12 +55,11 @@ async function findScans(files: string[]): Promise<Found[]> {
     });
   }
   const loose = files.filter((file) => isImageName(file) && !pages.has(file) && !file.endsWith(MASK_ENDING));
-  const lines = await mapInOrder(loose, 16, async (path): Promise<Found> => {
-    // kraken and OCRopus pair `a.bin.png` with `a.gt.txt`.
-    const stems = [stemOf(path), stemOf(path).replace(/\.(bin|nrm)$/, '')];
-    const truth = stems.map((stem) => join(dirname(path), `${stem}.gt.txt`)).find(existsSync);
-    return { path, text: truth && (await naming(truth, () => readText(truth))) };
-  });
+  const lines = await mapInOrder(
+    loose,
+    16,
+    async (path): Promise<Found> => ({ path, text: await transcriptionOf(path) }),
+  );
   return [...pages.values(), ...lines];
 }
 

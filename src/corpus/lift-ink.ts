@@ -64,6 +64,7 @@ export function rednessOf(image: Raster, ink: Raster, paper: readonly number[]):
   }
   for (const plane of [red, green]) boxBlur(plane, width, 1);
   const redness = blankRaster(width, height, 1);
-  for (let i = 0; i < red.length; i++) redness.data[i] = 255.4 * smoothstep(0.36, 0.56, (green[i] - red[i]) / (Math.max(0, green[i]) + 2));
+  for (let i = 0; i < red.length; i++)
+    redness.data[i] = 255.4 * smoothstep(0.36, 0.56, (green[i] - red[i]) / (Math.max(0, green[i]) + 2));
   return redness;
 }

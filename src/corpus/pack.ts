@@ -64,9 +64,17 @@ function hashOf({ width, data }: Raster): string {
   return createHash('sha1').update(`${width} `).update(data).digest('hex');
 }
 
-async function packMasked(manuscript: string, image: Raster, mask: Raster, store: PixelStore, pack: Pack): Promise<void> {
+async function packMasked(
+  manuscript: string,
+  image: Raster,
+  mask: Raster,
+  store: PixelStore,
+  pack: Pack,
+): Promise<void> {
   const scale = Math.min(1, MAX_LINE_HEIGHT / (estimateLineHeight(mask) ?? MAX_LINE_HEIGHT));
-  const [page, ink] = await Promise.all([image, mask].map((part) => resize(part, part.width * scale, part.height * scale)));
+  const [page, ink] = await Promise.all(
+    [image, mask].map((part) => resize(part, part.width * scale, part.height * scale)),
+  );
   const [sheet, ground] = [page, liftGround(page, ink)].map((part) => store.add(part));
   pack.masked.push({ sheet, box: wholeOf(sheet), manuscript, ink: store.add(ink), ground });
 }

@@ -51,11 +51,15 @@ function geometryOf(group: number[], width: number): Pick<Blemish, 'size' | 'sha
 }
 
 /** Finds and measures what mars the written area of a page at the working scale. */
-export async function findBlemishes(page: Raster, { cells, paper, contrast, written }: WrittenArea): Promise<PageBlemishes> {
+export async function findBlemishes(
+  page: Raster,
+  { cells, paper, contrast, written }: WrittenArea,
+): Promise<PageBlemishes> {
   const half = await resize(page, page.width / STEP, page.height / STEP);
   const { width } = half;
   const grey = new Float32Array(toGrey(half).data);
-  const cellOf = (i: number): number => Math.floor((STEP * Math.floor(i / width)) / CELL) * cells.width + Math.floor((STEP * (i % width)) / CELL);
+  const cellOf = (i: number): number =>
+    Math.floor((STEP * Math.floor(i / width)) / CELL) * cells.width + Math.floor((STEP * (i % width)) / CELL);
   const inside = grey.map((_, i) => Number(written[cellOf(i)] > 0.9));
   const ground = [0, 1, 2].map((c) => close(new Float32Array(channelOf(half, c).data), width, STROKE));
   const level = grey.map((_, i) => Math.max(1, luma(ground[0][i], ground[1][i], ground[2][i])));
@@ -65,11 +69,18 @@ export async function findBlemishes(page: Raster, { cells, paper, contrast, writ
   const [most, least] = [dilate(taken, width, 1), erode(taken, width, 1)];
 
   const blemishes: Blemish[] = [];
-  function collect(strengths: Float32Array, from: number, kindOf: (size: number, contrast: number) => BlemishKind): void {
+  function collect(
+    strengths: Float32Array,
+    from: number,
+    kindOf: (size: number, contrast: number) => BlemishKind,
+  ): void {
     const set = new Uint8Array(strengths.map((own, i) => Number(inside[i] && own > from)));
     for (const group of componentsOf(set, width).filter(({ length }) => length >= MIN_AREA)) {
       const geometry = geometryOf(group, width);
-      const own = quantile(group.map((i) => strengths[i]), 0.75);
+      const own = quantile(
+        group.map((i) => strengths[i]),
+        0.75,
+      );
       const rim = group.filter((i) => !(set[i - 1] && set[i + 1] && set[i - width] && set[i + width]));
       const slope = mean(rim.map((i) => most[i] - least[i])) / (2 * STEP);
       const [red, , blue] = ground.map((plane, c) => mean(group.map((i) => plane[i])) / paper[c]);
@@ -78,16 +89,38 @@ export async function findBlemishes(page: Raster, { cells, paper, contrast, writ
     }
   }
   collect(taken, STAINED, (size, own) => (own > 0.8 * contrast ? 'blot' : size < 10 ? 'spot' : 'stain'));
-  collect(taken.map((own) => -own), HOLED, () => 'hole');
+  collect(
+    taken.map((own) => -own),
+    HOLED,
+    () => 'hole',
+  );
 
   // Fading is a stretch of writing whose strokes are all pale; show-through is a stretch of faint marks between strokes.
   const peaks = dilate(ink, width, 1);
-  const strength = weightedBlur(peaks, ink.map((own) => Number(own > 0.25) * own), width, 8, 1);
-  const crowding = boxBlur(ink.map((own) => Number(own > 0.25)), width, 8);
+  const strength = weightedBlur(
+    peaks,
+    ink.map((own) => Number(own > 0.25) * own),
+    width,
+    8,
+    1,
+  );
+  const crowding = boxBlur(
+    ink.map((own) => Number(own > 0.25)),
+    width,
+    8,
+  );
   const full = quantile([...strength.filter((_, i) => inside[i] && crowding[i] > 0.1 && i % 7 === 0), 1], 0.75);
-  collect(strength.map((own, i) => (crowding[i] > 0.1 ? 1 - own / full : 0)), 0.35, () => 'fading');
+  collect(
+    strength.map((own, i) => (crowding[i] > 0.1 ? 1 - own / full : 0)),
+    0.35,
+    () => 'fading',
+  );
   const between = dilate(ink, width, 2).map((own) => Number(own < 0.55));
-  collect(weightedBlur(peaks, between, width, 12, 0).map((own) => 2 * own), 0.3, () => 'show-through');
+  collect(
+    weightedBlur(peaks, between, width, 12, 0).map((own) => 2 * own),
+    0.3,
+    () => 'show-through',
+  );
 
   return { squares: (STEP ** 2 * inside.reduce((total, own) => total + own, 0)) / LINE_HEIGHT ** 2, blemishes };
 }

@@ -80,7 +80,8 @@ export class Canvas {
   inkIn({ left, top, width, height }: Box): Float32Array {
     const ink = new Float32Array(width * height);
     for (let row = 0, n = 0; row < height; row++) {
-      for (let column = 0; column < width; column++) ink[n++] = this.inkAt((top + row) * this.image.width + left + column);
+      for (let column = 0; column < width; column++)
+        ink[n++] = this.inkAt((top + row) * this.image.width + left + column);
     }
     return ink;
   }

@@ -33,7 +33,11 @@ export interface DamagedFile {
   lost: Buffer;
 }
 
-async function chooseProfile({ profile: name = 'benchmark', kinds, severity = 1 }: DamageOptions): Promise<DamageProfile> {
+async function chooseProfile({
+  profile: name = 'benchmark',
+  kinds,
+  severity = 1,
+}: DamageOptions): Promise<DamageProfile> {
   expectRange('severity', severity, 0, MAX_SEVERITY);
   const profile = await loadProfile(name);
   expectKinds(profile, kinds);
@@ -60,7 +64,11 @@ async function damageOne(
   const scale = LINE_HEIGHT / lineHeightOf(behind);
   const verso = await resize(behind, behind.width * scale, behind.height * scale);
   const { kinds, severity } = options;
-  const damaged = applyDamage(clean, { profile, kinds, severity, lineHeight: lineHeightOf(clean), verso: () => verso }, random);
+  const damaged = applyDamage(
+    clean,
+    { profile, kinds, severity, lineHeight: lineHeightOf(clean), verso: () => verso },
+    random,
+  );
   return { ...damaged, image: pixels.channels < 3 ? toGrey(damaged.image) : damaged.image };
 }
 

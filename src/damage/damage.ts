@@ -4,13 +4,13 @@ import { blankRaster, LINE_HEIGHT, type Raster } from '../image/raster.js';
 import { Canvas, type Painter } from './canvas.js';
 import { bleedThrough } from './kinds/bleed-through.js';
 import { corrosion } from './kinds/corrosion.js';
-import { soiling } from './kinds/soiling.js';
-import { tape } from './kinds/tape.js';
 import { erasure } from './kinds/erasure.js';
 import { fading } from './kinds/fading.js';
 import { feathering } from './kinds/feathering.js';
 import { foxing } from './kinds/foxing.js';
 import { inkBlot } from './kinds/ink-blot.js';
+import { soiling } from './kinds/soiling.js';
+import { tape } from './kinds/tape.js';
 import { tear } from './kinds/tear.js';
 import { waterStain } from './kinds/water-stain.js';
 import { wormHoles } from './kinds/worm-holes.js';
@@ -82,7 +82,15 @@ function paint(
     }
     for (const _ of picked.filter((name) => name === kind)) {
       const [x, y] = [random.uniform(0, width), random.uniform(margin, height - margin)];
-      painter(canvas, { x, y, shape, colour, edge, size: unit * random.logUniform(...size), strength: random.uniform(...strength) });
+      painter(canvas, {
+        x,
+        y,
+        shape,
+        colour,
+        edge,
+        size: unit * random.logUniform(...size),
+        strength: random.uniform(...strength),
+      });
     }
   }
 }

@@ -43,7 +43,11 @@ function spanning([a, b]: Range, [c, d]: Range): Range {
 
 function fitKind(name: DamageKind, base: KindProfile, found: Blemish[], share: number): KindProfile {
   const measure = (key: 'size' | 'shape' | 'contrast' | 'colour' | 'edge', low: number, high: number): Range =>
-    middleOf(found.map((blemish) => blemish[key]), low, high);
+    middleOf(
+      found.map((blemish) => blemish[key]),
+      low,
+      high,
+    );
   // What was measured widens the base's sizes and strengths and never narrows them: severe damage is rare, and matters most.
   const size = spanning(base.size, measure('size', Math.max(MIN_SIZE, 0.75 * base.size[0]), 1.25 * base.size[1]));
   const opaque = name === 'worm-holes' || name === 'ink-blot';
@@ -67,7 +71,8 @@ export function fitProfile(damaged: PageBlemishes[], clean: PageBlemishes[]): Da
   for (const [i, [kind, names]] of entries.entries()) {
     const found = ofKind(damaged, kind);
     if (found.length < MIN_COUNT) continue;
-    for (const name of names) kinds[name] = fitKind(name, kinds[name] as KindProfile, found, excess[i] / (sum(excess) || 1));
+    for (const name of names)
+      kinds[name] = fitKind(name, kinds[name] as KindProfile, found, excess[i] / (sum(excess) || 1));
   }
   const [least, most] = PROFILES.varied.density;
   const counts = damaged.map(({ squares, blemishes }) => blemishes.length / squares);

@@ -21,7 +21,10 @@ const kindSchema = z.strictObject({
 
 export const profileSchema = z
   .strictObject({ density: range(0, 20), kinds: z.partialRecord(z.enum(DAMAGE_KINDS), kindSchema) })
-  .refine(({ kinds }) => Object.values(kinds).some(({ weight }) => weight > 0), 'expected a kind with a weight above 0');
+  .refine(
+    ({ kinds }) => Object.values(kinds).some(({ weight }) => weight > 0),
+    'expected a kind with a weight above 0',
+  );
 
 /** A shipped profile's name, or a JSON file as `calibrate` writes it. */
 export async function loadProfile(name: string): Promise<DamageProfile> {

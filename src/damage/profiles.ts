@@ -89,5 +89,7 @@ export function profileOf(profile: ProfileName | DamageProfile): DamageProfile {
 export function expectKinds(profile: DamageProfile, kinds?: readonly DamageKind[]): void {
   const known = DAMAGE_KINDS.filter((kind) => profile.kinds[kind]?.weight);
   if (!kinds || (kinds.length > 0 && kinds.every((kind) => known.includes(kind)))) return;
-  throw new TarmimError(`kinds: expected some of ${known.join(', ')}, which this profile has, got ${kinds.join(', ') || 'none'}`);
+  throw new TarmimError(
+    `kinds: expected some of ${known.join(', ')}, which this profile has, got ${kinds.join(', ') || 'none'}`,
+  );
 }

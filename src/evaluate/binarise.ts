@@ -25,7 +25,11 @@ const [WINDOW, K, RANGE] = [51, 0.2, 127.5];
 /** Ink is below mean × (1 + k (deviation / range − 1)) of the window around it. */
 export const sauvola: Threshold = ({ width, data }) => {
   const levels = new Float32Array(data);
-  const squares = boxBlur(levels.map((level) => level * level), width, WINDOW >> 1);
+  const squares = boxBlur(
+    levels.map((level) => level * level),
+    width,
+    WINDOW >> 1,
+  );
   const means = boxBlur(levels, width, WINDOW >> 1);
   return (i) => data[i] <= means[i] * (1 + K * (Math.sqrt(Math.max(0, squares[i] - means[i] ** 2)) / RANGE - 1));
 };

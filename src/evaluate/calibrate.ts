@@ -68,7 +68,8 @@ async function measure(scan: Scan, page: Raster, area: WrittenArea): Promise<Mea
 function byCondition(pages: Measured[], notify?: (notice: string) => void): [damaged: Measured[], clean: Measured[]] {
   const marred = (page: Measured): number => sum(BLEMISH_KINDS.map((kind) => coverageOf([page], kind)));
   const listed = new Set(pages.map(({ scan }) => scan.damaged)).size === 2;
-  if (!listed) notify?.('No books.csv gives both conditions, so the more blemished half of the pages counts as damaged.');
+  if (!listed)
+    notify?.('No books.csv gives both conditions, so the more blemished half of the pages counts as damaged.');
   const middle = quantile(pages.map(marred), 0.5);
   const isDamaged = (page: Measured): boolean => (listed ? page.scan.damaged : marred(page) >= middle);
   return [pages.filter(isDamaged), pages.filter((page) => !isDamaged(page))];
@@ -78,12 +79,18 @@ function byCondition(pages: Measured[], notify?: (notice: string) => void): [dam
  * Measures the damage of the data's damaged pages against its clean ones, never those of `test`, and writes
  * `profile.json` and `report.html` into the folder `out`. If `out` ends in `.json`, it is the profile's own name.
  */
-export async function calibrate(data: readonly string[], out: string, options: CalibrateOptions = {}): Promise<Calibration> {
+export async function calibrate(
+  data: readonly string[],
+  out: string,
+  options: CalibrateOptions = {},
+): Promise<Calibration> {
   const { seed = 0, onProgress, onNotice } = options;
   const random = new Random(seed, 'calibrate');
   const all = random.shuffled((await openDataset(data, seed, out)).filter(({ split }) => split !== 'test'));
   const scans = [true, false].flatMap((damaged) => all.filter((scan) => scan.damaged === damaged).slice(0, MAX_SCANS));
-  const [home, ...names] = out.endsWith('.json') ? [dirname(out), basename(out), `${stemOf(out)}.html`] : [out, 'profile.json', 'report.html'];
+  const [home, ...names] = out.endsWith('.json')
+    ? [dirname(out), basename(out), `${stemOf(out)}.html`]
+    : [out, 'profile.json', 'report.html'];
   const outputs = names.map((name) => join(home, name));
   const folder = await OutputFolder.open(home, 'calibrate');
   for (const path of outputs) await folder.check(path);
@@ -96,7 +103,9 @@ export async function calibrate(data: readonly string[], out: string, options: C
     onProgress?.(done + 1, scans.length);
   }
   if (pages.length < 2)
-    throw new TarmimError(`expected two or more written pages outside the test split of ${data.join(', ')}, got ${pages.length}`);
+    throw new TarmimError(
+      `expected two or more written pages outside the test split of ${data.join(', ')}, got ${pages.length}`,
+    );
   const [damaged, clean] = byCondition(pages, onNotice);
   const profile = fitProfile(damaged, clean);
 

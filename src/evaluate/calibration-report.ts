@@ -38,7 +38,8 @@ function histogram(label: string, real: number[], synthetic: number[]): string {
 }
 
 async function kindHtml(groups: Groups, kind: BlemishKind): Promise<string> {
-  const valuesOf = (pages: PageBlemishes[], key: (typeof MEASURES)[number]): number[] => ofKind(pages, kind).map((blemish) => blemish[key]);
+  const valuesOf = (pages: PageBlemishes[], key: (typeof MEASURES)[number]): number[] =>
+    ofKind(pages, kind).map((blemish) => blemish[key]);
   const rows = Object.entries(groups).map(([name, pages]) => [
     name,
     `${ofKind(pages, kind).length}`,
@@ -61,5 +62,8 @@ export async function calibrationHtml(groups: Groups): Promise<string> {
   const preamble = `<p>${real.length} damaged pages against ${clean.length} clean ones; ${synthetic.length} of those were then damaged with the new profile.
 Each cell gives the 10th, 50th and 90th percentile. Size (a radius) and edge (a width) are in 64ths of a line's height. Shape is length over width.
 Contrast is a share of the paper's light, or for fading and show-through of the ink's contrast. Colour runs from grey (0) to rust (1).</p>`;
-  return htmlPage('Tarmim calibration', [preamble, ...(await mapInOrder(BLEMISH_KINDS, 1, (kind) => kindHtml(groups, kind)))]);
+  return htmlPage('Tarmim calibration', [
+    preamble,
+    ...(await mapInOrder(BLEMISH_KINDS, 1, (kind) => kindHtml(groups, kind))),
+  ]);
 }

@@ -8,11 +8,13 @@ import { benchmarkVariants } from '../damage/variants.js';
 import type { EngineOptions } from '../engine/open-runner.js';
 import { OutputFolder } from '../formats/output-folder.js';
 import type { Raster } from '../image/raster.js';
+import type { Card } from '../nets/model-file.js';
 import { loadReader } from '../readers/open-reader.js';
 import type { Reader } from '../readers/reader.js';
 import { restoreImage } from '../restore/restore-image.js';
 import { loadPredictor } from '../restore/restorer.js';
 import { normalizeText, TEXT_RULES, type TextRule } from '../text/arabic.js';
+import { withoutAdaptedPages } from './adapted-pages.js';
 import { figureOf } from './difference.js';
 import type { Evaluation, Harm } from './evaluation.js';
 import { flattenBackground } from './flatten.js';
@@ -21,9 +23,9 @@ import { type Gallery, htmlReport } from './html-report.js';
 import { type PageMethod, scoreInkMasks } from './ink-masks.js';
 import { makeProbes } from './probes.js';
 import { type Case, type Scored, scoreTreatments, type Treatment } from './scoring.js';
-import { throughJpeg } from './through-jpeg.js';
 import { differences, makeTable } from './tables.js';
 import { loadTestSet } from './test-set.js';
+import { throughJpeg } from './through-jpeg.js';
 
 export interface EvaluateOptions extends EngineOptions {
   split?: Split;
@@ -44,6 +46,8 @@ export interface EvaluateOptions extends EngineOptions {
   onProgress?: (done: number, total: number) => void;
 }
 
+type LoadedModel = Treatment & PageMethod & { card: Card };
+
 const UNTOUCHED: Treatment = { name: 'untouched', apply: async (restored) => ({ restored }) };
 const BASELINE: Treatment = { name: 'flattened', apply: async (line) => ({ restored: flattenBackground(line) }) };
 
@@ -52,10 +56,10 @@ async function loadModels(
   reader: Reader,
   manuscripts: string[],
   notes: string[],
-): Promise<(Treatment & PageMethod)[]> {
+): Promise<LoadedModel[]> {
   const note = (text: string | undefined | false): void => void (text && notes.push(text));
   note(refuseLeakage(`the reader ${reader.name}`, reader.card, manuscripts, 'which is being scored'));
-  const treatments: (Treatment & PageMethod)[] = [];
+  const treatments: LoadedModel[] = [];
   for (const name of options.models?.length ? options.models : ['compact', 'reading']) {
     const { card, predictor } = await loadPredictor({ ...options, model: name, onNotice: note });
     note(refuseLeakage(`the model ${name}`, card, manuscripts, 'which is being scored'));
@@ -64,8 +68,9 @@ async function loadModels(
         `${name} is scored by its own critic, so its gain may be one that only this reader sees`,
     );
     const apply: Treatment['apply'] = (line) => restoreImage(predictor, line);
-    const restorePage = async (page: Raster): Promise<Raster> => (await restoreImage(predictor, page, { as: 'pages' })).restored;
-    treatments.push({ name, apply, restorePage, reading: predictor.reading });
+    const restorePage = async (page: Raster): Promise<Raster> =>
+      (await restoreImage(predictor, page, { as: 'pages' })).restored;
+    treatments.push({ name, card, apply, restorePage, reading: predictor.reading });
   }
   return treatments;
 }
@@ -79,16 +84,18 @@ export async function evaluate(data: readonly string[], options: EvaluateOptions
   const { split = 'test', seed = 0, textRule = 'folded', variants = 8, out } = options;
   expectRange('variants', variants, 1, 1000);
   expectOneOf('textRule', textRule, TEXT_RULES);
-  const scans = (await openDataset(data, seed, out)).filter((scan) => scan.split === split);
+  const all = (await openDataset(data, seed, out)).filter((scan) => scan.split === split);
   const notes: string[] = [];
   const reader = await loadReader(options.reader, options);
   const models = await loadModels(
     options,
     reader,
-    scans.map((scan) => scan.manuscript),
+    all.map((scan) => scan.manuscript),
     notes,
   );
-  if (options.jpeg) notes.push('every line was shifted by a pixel and saved as a JPEG of quality 75 before it was read');
+  const { scans, sameManuscript } = await withoutAdaptedPages(all, models, notes);
+  if (options.jpeg)
+    notes.push('every line was shifted by a pixel and saved as a JPEG of quality 75 before it was read');
   const set = await loadTestSet(scans, seed, options.damaged);
   const { sound } = set;
   const damaged = set.damaged.filter((line) => normalizeText(line.text, textRule));
@@ -111,7 +118,12 @@ export async function evaluate(data: readonly string[], options: EvaluateOptions
     options.onProgress?.(done, damaged.length + sound.length * (variants + 1));
   };
   const score = (cases: Iterable<Case>, lines: Strip[]): Promise<Scored[]> =>
-    scoreTreatments(treatments, cases, lines.length, { reader: options.jpeg ? throughJpeg(reader) : reader, rule: textRule, pixels: lines === sound, onCases });
+    scoreTreatments(treatments, cases, lines.length, {
+      reader: options.jpeg ? throughJpeg(reader) : reader,
+      rule: textRule,
+      pixels: lines === sound,
+      onCases,
+    });
   const real = await score(asTheyAre(damaged), damaged);
   const clean = await score(asTheyAre(sound), sound);
   const synthetic = await score(benchmarkVariants(sound, variants, seed), sound);
@@ -134,7 +146,7 @@ export async function evaluate(data: readonly string[], options: EvaluateOptions
 
   const scoresOf = (results: Scored[]): Scored['scores'][] => results.map(({ scores }) => scores);
   const evaluation: Evaluation = {
-    ...{ split, seed, reader: reader.name, textRule, variants, notes },
+    ...{ split, seed, reader: reader.name, textRule, variants, notes, sameManuscript },
     real: damaged.length ? makeTable(damaged, names, scoresOf(real), seed) : undefined,
     synthetic: sound.length ? makeTable(sound, names, scoresOf(synthetic), seed, clean[0].scores) : undefined,
     ink: masked.length ? await scoreInkMasks(masked, models, seed) : undefined,

@@ -22,6 +22,8 @@ export interface Evaluation {
   variants: number;
   /** What a reader of the figures must know: leakage that could not be checked, a model scored by its own critic. */
   notes: string[];
+  /** The adapted models that are scored on other pages of their own manuscript. */
+  sameManuscript?: string[];
   real?: Table;
   synthetic?: Table;
   /** Pages with ink masks. */

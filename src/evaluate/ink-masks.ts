@@ -1,5 +1,5 @@
-import { mean } from '../base/numbers.js';
 import { stemOf } from '../base/files.js';
+import { mean } from '../base/numbers.js';
 import type { Scan } from '../corpus/dataset.js';
 import { readInkMask } from '../corpus/masked-pages.js';
 import { readRgb } from '../formats/picture.js';

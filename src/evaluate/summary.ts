@@ -50,7 +50,12 @@ function tableGrids(title: string, { lines, manuscripts, rows }: Table, metrics:
     {
       title: `${title}: ${lines} lines of ${manuscripts.join(', ')}`,
       cells: [
-        ['', ...metrics.map((metric) => metric.toUpperCase()), ...(hasGap ? ['% of CER gap closed'] : []), ...(isReal ? ['% of errors removed', ...manuscripts] : [])],
+        [
+          '',
+          ...metrics.map((metric) => metric.toUpperCase()),
+          ...(hasGap ? ['% of CER gap closed'] : []),
+          ...(isReal ? ['% of errors removed', ...manuscripts] : []),
+        ],
         ...figures,
       ],
     },
@@ -93,8 +98,8 @@ function harmGrid(harm: Harm[]): Grid {
   return { title: 'Harm', cells: rows.map(([label, cell]) => [label, ...harm.map(cell)]) };
 }
 
-export function gridsOf({ real, synthetic, ink, harm, variants }: Evaluation): Grid[] {
-  return [
+export function gridsOf({ real, synthetic, ink, harm, variants, sameManuscript }: Evaluation): Grid[] {
+  const grids = [
     ...(real ? tableGrids('Real damage', real, ['cer', 'wer']) : []),
     ...(synthetic
       ? tableGrids(`Synthetic damage, ${variants} variants a line`, synthetic, ['psnr', 'ssim', 'cer'])
@@ -102,6 +107,7 @@ export function gridsOf({ real, synthetic, ink, harm, variants }: Evaluation): G
     ...(ink ? [inkGrid(ink)] : []),
     harmGrid(harm),
   ];
+  return sameManuscript ? grids.map((grid) => ({ ...grid, title: `${grid.title} (same manuscript)` })) : grids;
 }
 
 export function preambleOf({ split, reader, textRule, seed, notes }: Evaluation): string[] {

@@ -31,7 +31,9 @@ function scoredMetrics(scores: Scores): Metric[] {
 
 export function differences(before: Scores, after: Scores, seed: number): Differences {
   return Object.fromEntries(
-    scoredMetrics(after).filter((metric) => scoredMetrics(before).includes(metric)).map((metric) => [metric, difference(before[metric], after[metric], METRICS[metric], seed)]),
+    scoredMetrics(after)
+      .filter((metric) => scoredMetrics(before).includes(metric))
+      .map((metric) => [metric, difference(before[metric], after[metric], METRICS[metric], seed)]),
   );
 }
 
@@ -49,7 +51,10 @@ function gapClosed(clean: Scores, damaged: Scores, restored: Scores, seed: numbe
 }
 
 function errorsRemoved(before: Scores, after: Scores, seed: number): Interval {
-  return bootstrap(before.cer.map(({ total }, i) => ({ total: 100 * (total - after.cer[i].total), weight: total })), seed);
+  return bootstrap(
+    before.cer.map(({ total }, i) => ({ total: 100 * (total - after.cer[i].total), weight: total })),
+    seed,
+  );
 }
 
 /** `scores` holds the untouched lines, the baseline, and then each model. With `clean`, the damage is synthetic. */

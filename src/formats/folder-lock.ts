@@ -30,7 +30,11 @@ export interface Claim {
  * Runs `job` once no rival holds a claim in `folder`. Each claim is a file that names its process, so that one left by
  * a kill is seen to be dead at once, and it needs nothing of the file system that a network volume lacks.
  */
-export async function whileHolding<T>(folder: string, { name, allows, onWait }: Claim, job: () => Promise<T>): Promise<T> {
+export async function whileHolding<T>(
+  folder: string,
+  { name, allows, onWait }: Claim,
+  job: () => Promise<T>,
+): Promise<T> {
   mkdirSync(folder, { recursive: true });
   const own = [name, HOST, process.pid, randomUUID()].join('_');
   const path = join(folder, own);

@@ -42,14 +42,18 @@ export async function download(url: string, limit: number): Promise<Buffer> {
   for (let tried = 0; tried < TRIES; tried++) {
     await sleep(Math.max(tried && FIRST_PAUSE_MS * 2 ** (tried - 1), (busyUntil.get(host) ?? 0) - Date.now()));
     try {
-      const response = await fetch(url, { headers: { 'user-agent': `Tarmim/${VERSION}` }, signal: AbortSignal.timeout(TIMEOUT_MS) });
+      const response = await fetch(url, {
+        headers: { 'user-agent': `Tarmim/${VERSION}` },
+        signal: AbortSignal.timeout(TIMEOUT_MS),
+      });
       if (response.ok) return await bodyOf(response, limit);
       await response.body?.cancel();
       const { status } = response;
       failure = `the server answered ${status}`;
       if (status === 501 || (status < 500 && status !== 429 && status !== 408)) throw new Refusal(`${url}: ${failure}`);
       const pause = pauseAskedBy(response);
-      if (pause > LONGEST_PAUSE_MS) throw new TarmimError(`${url}: the server asks us to come back in ${Math.ceil(pause / 60_000)} minutes`);
+      if (pause > LONGEST_PAUSE_MS)
+        throw new TarmimError(`${url}: the server asks us to come back in ${Math.ceil(pause / 60_000)} minutes`);
       busyUntil.set(host, Math.max(busyUntil.get(host) ?? 0, Date.now() + pause));
     } catch (error) {
       if (error instanceof TarmimError) throw error;

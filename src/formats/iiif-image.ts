@@ -60,7 +60,8 @@ class Service {
   }
 
   private async tile({ left, top, width, height }: Box): Promise<Raster | undefined> {
-    const region = width === this.info.width && height === this.info.height ? 'full' : `${left},${top},${width},${height}`;
+    const region =
+      width === this.info.width && height === this.info.height ? 'full' : `${left},${top},${width},${height}`;
     const sent = await this.get(region, this.version === 3 ? `${width},${height}` : `${width},`).catch(unlessRefused);
     return sent?.image.width === width && sent.image.height === height ? sent.image : undefined;
   }
@@ -71,7 +72,12 @@ class Service {
     let grey = true;
     for (let top = 0; top < height; top += down) {
       for (let left = 0; left < width; left += across) {
-        const tile = await this.tile({ left, top, width: Math.min(across, width - left), height: Math.min(down, height - top) });
+        const tile = await this.tile({
+          left,
+          top,
+          width: Math.min(across, width - left),
+          height: Math.min(down, height - top),
+        });
         if (!tile) return undefined;
         grey &&= tile.channels === 1;
         paste(page, toRgb(tile), left, top);
@@ -83,7 +89,11 @@ class Service {
   /** From the server's own tiles, or from smaller ones where it caps sizes without saying so. */
   async stitched(): Promise<Buffer> {
     const [{ width = USUAL_TILE, height = width } = {}] = this.info.tiles ?? [];
-    for (let [across, down] = [width, height]; across >= Math.min(width, SMALLEST_TILE); across >>= 1, down = Math.ceil(down / 2)) {
+    for (
+      let [across, down] = [width, height];
+      across >= Math.min(width, SMALLEST_TILE);
+      across >>= 1, down = Math.ceil(down / 2)
+    ) {
       const page = this.allows(across, down) && (await this.stitchedFrom(across, down));
       if (page) return encodePng(page);
     }
@@ -103,7 +113,8 @@ async function fetchBytes({ url, service }: IiifImage, tiles: string): Promise<B
     const server = new Service(service, info, tiles);
     return (await server.whole()) ?? server.stitched();
   }
-  if (!url) throw new TarmimError(service ? `${service}: the server does not have this image` : 'the canvas has no image');
+  if (!url)
+    throw new TarmimError(service ? `${service}: the server does not have this image` : 'the canvas has no image');
   const bytes = await download(url, LIMITS.downloadBytes);
   // An error page must not be kept for an image.
   await naming(url, () => decodePicture(bytes));

@@ -32,22 +32,30 @@ function textOf(label: unknown): string {
 }
 
 function imageOf(canvas: Json): IiifImage {
-  const [annotation] = [...listAt(canvas, 'images'), ...listAt(canvas, 'items').flatMap((page) => listAt(page, 'items'))];
+  const [annotation] = [
+    ...listAt(canvas, 'images'),
+    ...listAt(canvas, 'items').flatMap((page) => listAt(page, 'items')),
+  ];
   const [body] = [...listAt(annotation, 'resource'), ...listAt(annotation, 'body')];
   // Of a choice, such as daylight or X-ray, the first is the default; of a selection, the whole image is taken.
   const [image = body] = ['default', 'items', 'source', 'full'].flatMap((key) => listAt(body, key));
-  const service = listAt(image, 'service').find((own) => !/auth/i.test(JSON.stringify([own.type, own['@type'], own.profile])));
+  const service = listAt(image, 'service').find(
+    (own) => !/auth/i.test(JSON.stringify([own.type, own['@type'], own.profile])),
+  );
   return { url: idOf(image), service: idOf(service)?.replace(/\/(info\.json)?$/, '') };
 }
 
 /** Reads a IIIF Presentation 2 or 3 manifest. */
 export function parseManifest(text: string): Manifest {
-  if (/^\s*</.test(text)) throw new TarmimError("expected a IIIF manifest, got a web page: look for the viewer's IIIF link");
+  if (/^\s*</.test(text))
+    throw new TarmimError("expected a IIIF manifest, got a web page: look for the viewer's IIIF link");
   const root: Json = JSON.parse(text) ?? {};
   const type = `${root.type ?? root['@type']}`;
   if (type.endsWith('Collection')) {
     const members = ['items', 'manifests', 'members', 'collections'].flatMap((key) => listAt(root, key));
-    throw new TarmimError(`expected a IIIF manifest, got a collection of ${members.length}: give one of them, such as ${idOf(members[0])}`);
+    throw new TarmimError(
+      `expected a IIIF manifest, got a collection of ${members.length}: give one of them, such as ${idOf(members[0])}`,
+    );
   }
   const canvases = [...listAt(listAt(root, 'sequences')[0], 'canvases'), ...listAt(root, 'items')];
   if (canvases.length === 0) throw new TarmimError('expected a IIIF manifest, but it lists no canvases');

@@ -46,6 +46,7 @@ export async function findImages(inputs: readonly string[], skip?: string): Prom
         found.set(resolve(path), { path, name: isFolder ? relative(input, path) : basename(path) });
     }
   }
-  if (found.size === 0) throw new TarmimError(`no images (PNG, JPEG, TIFF, WebP, JPEG 2000) found in ${inputs.join(', ')}`);
+  if (found.size === 0)
+    throw new TarmimError(`no images (PNG, JPEG, TIFF, WebP, JPEG 2000) found in ${inputs.join(', ')}`);
   return [...found.values()];
 }

@@ -11,7 +11,10 @@ interface Decoder {
   getFrameInfo(): { width: number; height: number; bitsPerSample: number; componentCount: number; isSigned: boolean };
 }
 
-type Codec = (hooks: { print(line: string): void; printErr(line: string): void }) => Promise<{ J2KDecoder: new () => Decoder }>;
+type Codec = (hooks: {
+  print(line: string): void;
+  printErr(line: string): void;
+}) => Promise<{ J2KDecoder: new () => Decoder }>;
 
 /** The contents of a JP2 file's boxes by type, with those inside its header boxes. A bare codestream has none. */
 function boxesOf(bytes: Buffer, found = new Map<string, Buffer>()): Map<string, Buffer> {
@@ -41,11 +44,13 @@ export async function decodeJpeg2000(file: Uint8Array, admit?: DecodeOptions['ad
   const [width, height] = [8, 12].map((at) => stream.readUInt32BE(at) - stream.readUInt32BE(at + 8));
   expectPixels(width, height, LIMITS.wasmPixels);
   // The decoder gives back whatever it has read, and a page would silently lose its foot.
-  if (stream.lastIndexOf(Buffer.of(0xff, 0xd9)) < stream.length - 16) throw new TarmimError('the JPEG 2000 file is cut short');
+  if (stream.lastIndexOf(Buffer.of(0xff, 0xd9)) < stream.length - 16)
+    throw new TarmimError('the JPEG 2000 file is cut short');
   await admit?.(width * height);
 
   const complaints: string[] = [];
-  const print = (line: string): void => void (line.includes('ERROR') && complaints.push(line.replace(/^\[ERROR\] */, '')));
+  const print = (line: string): void =>
+    void (line.includes('ERROR') && complaints.push(line.replace(/^\[ERROR\] */, '')));
   // A new instance each time: its memory never shrinks, and a fault leaves it unusable.
   const codec: Codec = createRequire(import.meta.url)('@cornerstonejs/codec-openjpeg/decodewasmjs');
   const decoder = new (await codec({ print, printErr: print })).J2KDecoder();
@@ -60,7 +65,9 @@ export async function decodeJpeg2000(file: Uint8Array, admit?: DecodeOptions['ad
   const { buffer } = new Uint8Array(decoder.getDecodedBuffer());
   const data = bits > 8 ? new Uint16Array(buffer) : new Uint8Array(buffer);
   if (isSigned || bits > 16 || ![1, 3].includes(channels) || data.length !== width * height * channels)
-    throw new TarmimError(`expected a grey or RGB JPEG 2000 of up to 16 unsigned bits, got ${channels} channels of ${bits}: save it as TIFF`);
+    throw new TarmimError(
+      `expected a grey or RGB JPEG 2000 of up to 16 unsigned bits, got ${channels} channels of ${bits}: save it as TIFF`,
+    );
   const stretch = (bits > 8 ? 65535 : 255) / (2 ** bits - 1);
   if (stretch !== 1) for (let i = 0; i < data.length; i++) data[i] = data[i] * stretch + 0.5;
 

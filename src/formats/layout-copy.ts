@@ -47,7 +47,8 @@ function annotatePage(root: Element, imageName: string, note?: string): void {
   if (!metadata || !note) return;
   if (Number(root.namespaceURI?.match(/\d{4}/)?.[0]) >= 2018) {
     const item = add(metadata, 'MetadataItem');
-    for (const [name, value] of Object.entries({ type: 'processingStep', name: 'restoration', value: note })) item.setAttribute(name, value);
+    for (const [name, value] of Object.entries({ type: 'processingStep', name: 'restoration', value: note }))
+      item.setAttribute(name, value);
     return;
   }
   const comments = childOrNew(metadata, 'Comments', ['UserDefined', 'TranskribusMetadata']);
@@ -70,7 +71,10 @@ export function copyLayout(xml: string, imageName: string, note?: string): strin
 /** eScriptorium reads ALTO's points only where spaces alone part them. */
 export function withSpacedPoints(xml: string): string {
   return rewritten(xml, (root) => {
-    for (const [name, attribute] of [['Polygon', 'POINTS'], ['TextLine', 'BASELINE']]) {
+    for (const [name, attribute] of [
+      ['Polygon', 'POINTS'],
+      ['TextLine', 'BASELINE'],
+    ]) {
       for (const element of descendants(root, name).filter((own) => own.hasAttribute(attribute)))
         element.setAttribute(attribute, (element.getAttribute(attribute) as string).replace(/[\s,()]+/g, ' ').trim());
     }

@@ -5,9 +5,9 @@ import { readText, stemOf } from '../base/files.js';
 import { clamp, quantile } from '../base/numbers.js';
 import { boundsOf, cornersOf, crossesItself, type Point } from '../image/polygon.js';
 import type { Size } from '../image/raster.js';
-import { expectBytes, LIMITS } from './limits.js';
 import { readAlto } from './alto.js';
 import type { Layout } from './layout-types.js';
+import { expectBytes, LIMITS } from './limits.js';
 import { readPageXml } from './page-xml.js';
 import { parseXml } from './xml.js';
 
@@ -35,7 +35,10 @@ export function placesOfImage(xmlPath: string, imageName: string): string[] {
 
 export function findPageImage(xmlPath: string, { imageName }: Layout): string {
   const found = placesOfImage(xmlPath, imageName).find(existsSync);
-  if (!found) throw new TarmimError(`its image "${imageName}" is in neither ${dirname(xmlPath)} nor ${join(xmlPath, '..', '..')}`);
+  if (!found)
+    throw new TarmimError(
+      `its image "${imageName}" is in neither ${dirname(xmlPath)} nor ${join(xmlPath, '..', '..')}`,
+    );
   return found;
 }
 

@@ -19,14 +19,17 @@ export const LIMITS = {
 } as const;
 
 export function expectPixels(width: number, height: number, limit: number = LIMITS.pixels): void {
-  if (!(width * height <= limit)) throw new TarmimError(`expected at most ${limit / MEGA} megapixels, got ${width} × ${height}`);
+  if (!(width * height <= limit))
+    throw new TarmimError(`expected at most ${limit / MEGA} megapixels, got ${width} × ${height}`);
 }
 
 export function expectBytes(what: string, size: number, limit: number): void {
-  if (size > limit) throw new TarmimError(`expected at most ${limit / MEGA} MB of ${what}, got ${Math.ceil(size / MEGA)} MB`);
+  if (size > limit)
+    throw new TarmimError(`expected at most ${limit / MEGA} MB of ${what}, got ${Math.ceil(size / MEGA)} MB`);
 }
 
 export function expectPages(count: number): number {
-  if (count > LIMITS.pagesInFile) throw new TarmimError(`expected at most ${LIMITS.pagesInFile} pages in one file, got ${count}`);
+  if (count > LIMITS.pagesInFile)
+    throw new TarmimError(`expected at most ${LIMITS.pagesInFile} pages in one file, got ${count}`);
   return count;
 }

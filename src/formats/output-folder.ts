@@ -65,7 +65,10 @@ export class OutputFolder {
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (!stats?.isFile()) return stats && 'not a file';
     const hash = this.hashFor(path);
-    for await (const chunk of stats.size < SMALL_FILE ? [readFileSync(path)] : createReadStream(path, { highWaterMark: 1 << 22 })) hash.update(chunk);
+    for await (const chunk of stats.size < SMALL_FILE
+      ? [readFileSync(path)]
+      : createReadStream(path, { highWaterMark: 1 << 22 }))
+      hash.update(chunk);
     return hash.digest('hex');
   }
 

@@ -18,7 +18,9 @@ export async function* pdfOf(pages: readonly PdfPage[], subject: string): AsyncG
   // No date, so that the same book gives the same bytes.
   const info = { Creator: `Tarmim ${VERSION}`, Subject: subject, CreationDate: new Date(0) };
   const document = new PDFDocument({ autoFirstPage: false, info, font: '' });
-  (document as unknown as { _root: { data: Record<string, object> } })._root.data.ViewerPreferences = document.ref({ Direction: 'R2L' });
+  (document as unknown as { _root: { data: Record<string, object> } })._root.data.ViewerPreferences = document.ref({
+    Direction: 'R2L',
+  });
   for (const { path, title } of pages) {
     const image = sharp(path, { limitInputPixels: false });
     const { density = DEFAULT_DPI, channels } = await image.metadata();

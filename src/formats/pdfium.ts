@@ -35,7 +35,8 @@ export async function withPdf<T>(file: PictureFile, job: (pdf: OpenPdf) => T): P
   const heap = (): Uint8Array => (pdfium as unknown as { HEAPU8: Uint8Array }).HEAPU8;
   const descriptor = typeof file === 'string' ? openSync(file, 'r') : -1;
   const getBlock = pdfium.addFunction((_: number, position: number, target: number, size: number): number => {
-    if (typeof file === 'string') return Number(readSync(descriptor, heap(), target >>> 0, size, position >>> 0) === size);
+    if (typeof file === 'string')
+      return Number(readSync(descriptor, heap(), target >>> 0, size, position >>> 0) === size);
     heap().set(file.subarray(position, position + size), target >>> 0);
     return 1;
   }, 'iiiii');
@@ -47,8 +48,11 @@ export async function withPdf<T>(file: PictureFile, job: (pdf: OpenPdf) => T): P
   try {
     if (length >= 2 ** 32) throw new TarmimError('expected a PDF of less than 4 GB: split it');
     if (!document)
-      throw new TarmimError(api.FPDF_GetLastError() === WRONG_PASSWORD ? 'the PDF needs a password' : 'the PDF is damaged or cut short');
-    const read: OpenPdf['read'] = (type, count) => Array.from({ length: count }, (_, i) => pdfium.getValue(scratch + 4 * i, type));
+      throw new TarmimError(
+        api.FPDF_GetLastError() === WRONG_PASSWORD ? 'the PDF needs a password' : 'the PDF is damaged or cut short',
+      );
+    const read: OpenPdf['read'] = (type, count) =>
+      Array.from({ length: count }, (_, i) => pdfium.getValue(scratch + 4 * i, type));
     return job({ api, document, scratch, heap, read });
   } finally {
     if (document) api.FPDF_CloseDocument(document);

@@ -35,6 +35,8 @@ async function withCause<T>(job: () => Promise<T>, tries = 8): Promise<T> {
   try {
     return await job();
   } catch (error) {
+    if (messageOf(error).includes('unsupported image format'))
+      throw new TarmimError('expected a PNG, JPEG, WebP, TIFF, JPEG 2000 or PDF file, and it is none of these');
     if (!/^Unknown error$|: *$/.test(messageOf(error))) throw error;
     if (tries > 1) return withCause(job, tries - 1);
     throw new TarmimError('the image is damaged, or compressed in a way that cannot be read');
@@ -50,13 +52,22 @@ function shouldTurn({ autoOrient: { width, height } }: Metadata, fit?: Size): bo
 export async function listPages(file: PictureFile): Promise<number[]> {
   const kind = await kindOf(file);
   if (kind === 'jpeg2000') return [1];
-  if (kind === 'pdf') return Array.from({ length: expectPages(await (await import('./pdf-reader.js')).countPdfPages(file)) }, (_, i) => i + 1);
+  if (kind === 'pdf')
+    return Array.from(
+      { length: expectPages(await (await import('./pdf-reader.js')).countPdfPages(file)) },
+      (_, i) => i + 1,
+    );
   let previous: Size & { pages?: number } = await open(file).metadata();
   const pages = [1];
   for (let page = 2, count = expectPages(previous.pages ?? 1); page <= count; page++) {
     // A page that cannot be opened stays in the list, to fail by itself.
-    const own = await open(file, page).metadata().catch(() => undefined);
-    const isCopy = own && own.width <= previous.width / 2 + 1 && Math.abs(own.height - (previous.height * own.width) / previous.width) <= 2;
+    const own = await open(file, page)
+      .metadata()
+      .catch(() => undefined);
+    const isCopy =
+      own &&
+      own.width <= previous.width / 2 + 1 &&
+      Math.abs(own.height - (previous.height * own.width) / previous.width) <= 2;
     if (!isCopy) pages.push(page);
     previous = own ?? previous;
   }
@@ -72,7 +83,10 @@ export async function decodePicture(file: PictureFile, options: DecodeOptions = 
   };
   const kind = await kindOf(file);
   if (kind === 'jpeg2000')
-    return (await import('./jpeg2000.js')).decodeJpeg2000(typeof file === 'string' ? await readFile(file) : file, admit);
+    return (await import('./jpeg2000.js')).decodeJpeg2000(
+      typeof file === 'string' ? await readFile(file) : file,
+      admit,
+    );
   if (kind === 'pdf') {
     await expectOne();
     return (await import('./pdf-reader.js')).decodePdfPage(file, page ?? 1, admit);
@@ -118,7 +132,10 @@ export function readRgb(path: string, options?: DecodeOptions): Promise<Raster> 
 }
 
 /** sharp can keep a profile but cannot attach one, so the source is opened again and its pixels are swapped for ours. */
-async function withProfileOf({ file, options }: NonNullable<Picture['origin']>, pixels: Raster<Samples>): Promise<Sharp> {
+async function withProfileOf(
+  { file, options }: NonNullable<Picture['origin']>,
+  pixels: Raster<Samples>,
+): Promise<Sharp> {
   const { width, height, channels, data } = pixels;
   const raw = { width, height, channels: channels as 1 | 2 | 3 | 4 };
   const source = open(file, options.page);
@@ -133,7 +150,8 @@ export async function encodePicture({ pixels, output, dpi, profile, origin }: Pi
   if (dpi && dpi >= 1 && dpi <= MAX_DPI) image.withDensity(dpi);
   if (xmp && output === 'tiff') image.withXmp(xmp);
   // A TIFF's offsets end at 4 GB.
-  if (output === 'tiff') return image.tiff({ compression: 'deflate', bigtiff: pixels.data.byteLength > 3.5e9 }).toBuffer();
+  if (output === 'tiff')
+    return image.tiff({ compression: 'deflate', bigtiff: pixels.data.byteLength > 3.5e9 }).toBuffer();
   const png = await image.png({ compressionLevel: 2 }).toBuffer();
   return withPngChunks(png, {
     iCCP: profile && Buffer.concat([Buffer.from('icc\0\0'), deflateSync(profile)]),

@@ -4,7 +4,8 @@ import type { Point } from '../image/polygon.js';
 
 export function parseXml(text: string): Element {
   // xmldom fetches nothing and expands no declared entity, so a file that relies on one could only be misread.
-  if (/<!DOCTYPE[^>]*\[[^\]]*<!ENTITY/.test(text.slice(0, 1 << 16))) throw new TarmimError('XML that declares entities is not read');
+  if (/<!DOCTYPE[^>]*\[[^\]]*<!ENTITY/.test(text.slice(0, 1 << 16)))
+    throw new TarmimError('XML that declares entities is not read');
   // As XML 1.0 has it. xmldom's own rule would also turn U+0085 and U+2028 in a transcription into line feeds.
   const normalizeLineEndings = (source: string): string => source.replace(/\r\n?/g, '\n');
   const parser = new DOMParser({ onError: onErrorStopParsing, normalizeLineEndings });

@@ -12,7 +12,9 @@ const UTF8_FLAG = 0x800;
 
 function expectExpansion(what: string, unpacked: number, packed: number, free: number): void {
   if (unpacked <= free || unpacked <= LIMITS.zipRatio * packed) return;
-  throw new TarmimError(`${what} unpacks to ${Math.round(unpacked / packed)} times its size; the limit is ${LIMITS.zipRatio}`);
+  throw new TarmimError(
+    `${what} unpacks to ${Math.round(unpacked / packed)} times its size; the limit is ${LIMITS.zipRatio}`,
+  );
 }
 
 /** A ZIP file whose entries are read one at a time, and never unpacked to disk. */
@@ -61,7 +63,8 @@ export class ZipReader {
     expectExpansion('it', entry.uncompressedSize, entry.compressedSize, LIMITS.zipFreeBytes);
     // yauzl stops an entry that grows past its stated size, but does not check its sum.
     const bytes = await buffer(await this.file.openReadStreamPromise(entry));
-    if (crc32.buf(bytes) >>> 0 !== entry.crc32) throw new TarmimError('its checksum is wrong, so the archive is damaged');
+    if (crc32.buf(bytes) >>> 0 !== entry.crc32)
+      throw new TarmimError('its checksum is wrong, so the archive is damaged');
     return bytes;
   }
 

@@ -54,4 +54,3 @@ export function weightedBlur(
   for (let i = 0; i < totals.length; i++) totals[i] = (totals[i] + 1e-3 * fallback) / (shares[i] + 1e-3);
   return totals;
 }
-

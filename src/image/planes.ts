@@ -28,14 +28,21 @@ export function toPlanes(image: Raster, window: Box, paper = evenField(WHITE)): 
       const row = reflect(window.top + y, image.height);
       const start = row * image.width * 3 + c;
       const cellRow = Math.floor(row / paper.cell) * paper.width;
-      for (let x = 0; x < width; x++) data[at++] = 1 - stretch + (stretch * pixels[start + 3 * columns[x]]) / plane[cellRow + cells[x]];
+      for (let x = 0; x < width; x++)
+        data[at++] = 1 - stretch + (stretch * pixels[start + 3 * columns[x]]) / plane[cellRow + cells[x]];
     }
   }
   return { data, shape: [1, 3, height, width] };
 }
 
 /** Writes the part `core` of the planes that cover `window` into the same place of the RGB image `target`. */
-export function copyPlanes(planes: Float32Array, window: Box, core: Box, target: Raster, paper = evenField(WHITE)): void {
+export function copyPlanes(
+  planes: Float32Array,
+  window: Box,
+  core: Box,
+  target: Raster,
+  paper = evenField(WHITE),
+): void {
   const pixels = clamped(target.data);
   const shrink = 1 / paper.stretch;
   const cells = new Int32Array(core.width).map((_, x) => (core.left + x) / paper.cell);
@@ -45,7 +52,8 @@ export function copyPlanes(planes: Float32Array, window: Box, core: Box, target:
       const from = (c * window.height + y - window.top) * window.width + core.left - window.left;
       const to = (y * target.width + core.left) * 3 + c;
       const cellRow = Math.floor(y / paper.cell) * paper.width;
-      for (let x = 0; x < cells.length; x++) pixels[to + 3 * x] = plane[cellRow + cells[x]] * (1 - shrink + shrink * planes[from + x]);
+      for (let x = 0; x < cells.length; x++)
+        pixels[to + 3 * x] = plane[cellRow + cells[x]] * (1 - shrink + shrink * planes[from + x]);
     }
   }
 }

@@ -134,4 +134,3 @@ export function channelOf({ width, height, channels, data }: Raster, channel: nu
   for (let i = 0; i < plane.data.length; i++) plane.data[i] = data[channels * i + channel];
   return plane;
 }
-

@@ -33,6 +33,9 @@ export function toStrip(line: Raster): Promise<Raster> {
 
 /** The image saved as a JPEG and read again; with `blur`, through a soft lens first. */
 export async function throughJpegFile(image: Raster, quality: number, blur?: number): Promise<Raster> {
-  const file = await toSharp(image).blur(blur ?? false).jpeg({ quality, optimiseCoding: false }).toBuffer();
+  const file = await toSharp(image)
+    .blur(blur ?? false)
+    .jpeg({ quality, optimiseCoding: false })
+    .toBuffer();
   return fromSharp(sharp(file).toColourspace(spaceOf(image)));
 }

@@ -30,6 +30,10 @@ const cardSchema = z.object({
   recorded: z.boolean(),
   /** The digests of the readers that gave it, or an ancestor, a gradient. */
   critics: z.array(z.string()),
+  /** The pages that `adapt` trained it on, and those of the same book that it set aside. */
+  adapted: z
+    .array(z.object({ manuscript: z.string(), page: z.string(), sha256: z.string(), trained: z.boolean() }))
+    .optional(),
 });
 
 /** What a weight file says of itself. */

@@ -66,7 +66,12 @@ export function mask(length: number, holds: (i: number) => unknown): Float32Arra
 }
 
 /** Keeps the groups of set cells that are larger than `size` cells, and pass `test`. */
-export function largeGroups(set: Float32Array, width: number, size: number, test?: (group: number[]) => boolean): Float32Array {
+export function largeGroups(
+  set: Float32Array,
+  width: number,
+  size: number,
+  test?: (group: number[]) => boolean,
+): Float32Array {
   const large = new Float32Array(set.length);
   for (const group of componentsOf(new Uint8Array(set), width))
     if (group.length > size && (!test || test(group))) for (const i of group) large[i] = 1;

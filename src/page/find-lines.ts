@@ -47,7 +47,10 @@ export function findLines(area: WrittenArea): Point[][] {
     .sort((a, b) => middleOf(a) - middleOf(b))
     .map((path) => {
       const edge = (offset: number): Point[] =>
-        path.map(([x], i) => [CELL * (x + 0.5), CELL * (middleOf(path.slice(Math.max(0, i - 4), i + 5)) + 0.5 + offset)]);
+        path.map(([x], i) => [
+          CELL * (x + 0.5),
+          CELL * (middleOf(path.slice(Math.max(0, i - 4), i + 5)) + 0.5 + offset),
+        ]);
       return [...edge(-0.55 * CELLS_PER_LINE), ...edge(0.42 * CELLS_PER_LINE).reverse()];
     });
 }

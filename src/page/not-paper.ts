@@ -33,7 +33,9 @@ function outlined(set: Float32Array, { width, ground, level }: Cells, paper: Col
 /** 1 on paintings, gold and colour charts. */
 export function findPaint(cells: Cells, paper: Colour): Float32Array {
   const { width, ground } = cells;
-  const margins = ground[0].map((red, i) => pigmentOf(red / paper[0], ground[1][i] / paper[1], ground[2][i] / paper[2]));
+  const margins = ground[0].map((red, i) =>
+    pigmentOf(red / paper[0], ground[1][i] / paper[1], ground[2][i] / paper[2]),
+  );
   const tinted = mask(margins.length, (i) => margins[i] > 0);
   const hasOutline = outlined(tinted, cells, paper);
   const isPaint = (group: number[]): boolean =>
@@ -59,8 +61,11 @@ export function findForeign(cells: Cells, paper: Colour, strokes: Float32Array, 
     // What a layout puts inside its lines is far more likely a blot than a seal.
     const inLines = group.filter((i) => listed[i]).length > 0.8 * group.length;
     if (group.length <= LARGEST_BLEMISH * (inLines ? 4 : 1) && atRim < CELLS_PER_LINE) return false;
-    const usual = quantile(group.map((i) => level[i] / paperLevel), 0.5);
+    const usual = quantile(
+      group.map((i) => level[i] / paperLevel),
+      0.5,
+    );
     return usual < (atRim ? DARKEST_AT_RIM : DARKEST_LEAF) || hasOutline(group);
   };
-  return dilate(close(largeGroups(other, width, 0, isForeign), width, 3), width, 2);
+  return dilate(close(largeGroups(other, width, 0, isForeign), width, 3), width, 3);
 }

@@ -6,5 +6,10 @@ export function pigmentOf(red: number, green: number, blue: number): number {
   const warmth = red - green;
   const yellowness = green - blue;
   const brownest = Math.min(Math.max(0, 1 - green), 0.42, 0.12 + green / 2);
-  return Math.max(warmth - 0.09 - 0.42 * brownest, -0.11 - warmth, yellowness - 0.12 - 0.3 * brownest, -0.2 - yellowness);
+  return Math.max(
+    warmth - 0.09 - 0.42 * brownest,
+    -0.11 - warmth,
+    yellowness - 0.12 - 0.3 * brownest,
+    -0.2 - yellowness,
+  );
 }

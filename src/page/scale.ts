@@ -17,7 +17,11 @@ const LOWEST_PAGE = 96;
  */
 export function pageLineHeight(page: Raster, lines: readonly (readonly Point[])[] = []): number | undefined {
   // A slanting line's box is far higher than its writing.
-  if (lines.length) return quantile(lines.map((line) => Math.min(boundsOf(line).height, 1.7 * thicknessOf(line))), 0.5);
+  if (lines.length)
+    return quantile(
+      lines.map((line) => Math.min(boundsOf(line).height, 1.7 * thicknessOf(line))),
+      0.5,
+    );
   const grey = toGrey(page);
   const [rows, stroke] = [estimateLineHeight(grey), estimateStrokeWidth(grey)];
   if (!stroke || !rows) return rows ?? (stroke && USUAL * stroke);

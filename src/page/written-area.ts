@@ -77,9 +77,25 @@ export function findWrittenArea(page: Raster, lines: readonly (readonly Point[])
   const foreign = findForeign(cells, paper, strokes, listed);
   const leaf = mask(count, (i) => !(paint[i] || foreign[i]));
 
-  const block = largeGroups(close(writing.map((set, i) => set * leaf[i]), width, CELLS_PER_LINE), width, CELLS_PER_LINE ** 2 / 2);
+  const block = largeGroups(
+    close(
+      writing.map((set, i) => set * leaf[i]),
+      width,
+      CELLS_PER_LINE,
+    ),
+    width,
+    CELLS_PER_LINE ** 2 / 2,
+  );
   const written = boxBlur(dilate(block, width, CELLS_PER_LINE), width, CELLS_PER_LINE / 2);
-  const inland = boxBlur(erode(leaf.map((own, i) => own * (1 - rules[i])), width, 1), width, 1);
+  const inland = boxBlur(
+    erode(
+      leaf.map((own, i) => own * (1 - rules[i])),
+      width,
+      1,
+    ),
+    width,
+    1,
+  );
   for (let i = 0; i < count; i++) {
     written[i] = smoothstep(0.01, 0.99, written[i]) * smoothstep(0.01, 0.6, inland[i]);
     strokes[i] *= block[i] * leaf[i];

@@ -30,7 +30,9 @@ function changeByRows(before: Raster, after: Raster, flatSlope: number): (index:
   const { width, height, data: from } = before;
   const to = after.data;
   const [x, y] = [toGrey(before).data, toGrey(after).data];
-  const rows = [0, 1].map((): Row => ({ index: -1, lines: new Float32Array(4 * width), changed: new Uint8Array(width), any: false }));
+  const rows = [0, 1].map(
+    (): Row => ({ index: -1, lines: new Float32Array(4 * width), changed: new Uint8Array(width), any: false }),
+  );
   return (index) => {
     const row = rows[index & 1];
     if (row.index === index) return row;
@@ -101,7 +103,8 @@ export function carry<Data extends Samples>(
       const was = changed[x];
       changed[x] = upper.changed[x] | lower.changed[x];
       if (!(was | changed[x])) continue;
-      for (let k = 4 * x; k < 4 * x + 4; k++) lines[k] = strength * (upper.lines[k] + fy * (lower.lines[k] - upper.lines[k]));
+      for (let k = 4 * x; k < 4 * x + 4; k++)
+        lines[k] = strength * (upper.lines[k] + fy * (lower.lines[k] - upper.lines[k]));
     }
     for (let x = 0, i = y * width; x < width; x++, i++) {
       if (!(changed[first[x]] | changed[second[x]]) || (mask && !mask[i])) continue;
@@ -113,7 +116,11 @@ export function carry<Data extends Samples>(
       const green = scale * (lines[a + 1] + fx * (lines[b + 1] - lines[a + 1]));
       const blue = scale * (lines[a + 2] + fx * (lines[b + 2] - lines[a + 2]));
       const at = i * channels;
-      data[at] = clamp(data[at] * gain + (channels < 3 ? (77 * red + 150 * green + 29 * blue) / 256 : red) + 0.5, 0, full);
+      data[at] = clamp(
+        data[at] * gain + (channels < 3 ? (77 * red + 150 * green + 29 * blue) / 256 : red) + 0.5,
+        0,
+        full,
+      );
       if (channels < 3) continue;
       data[at + 1] = clamp(data[at + 1] * gain + green + 0.5, 0, full);
       data[at + 2] = clamp(data[at + 2] * gain + blue + 0.5, 0, full);

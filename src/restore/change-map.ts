@@ -57,7 +57,8 @@ export function changeMap(scan: Raster, restored: Raster, context: ChangeContext
   const map = blankRaster(scan.width, scan.height, 3);
   for (let i = 0; i < grey.data.length; i++) {
     const ground = 255 - 0.4 * clamp(paper - grey.data[i], 0, 255);
-    for (let c = 0; c < 3; c++) map.data[3 * i + c] = ground + (overlay[4 * i + 3] * (overlay[4 * i + c] - ground)) / 255 + 0.5;
+    for (let c = 0; c < 3; c++)
+      map.data[3 * i + c] = ground + (overlay[4 * i + 3] * (overlay[4 * i + c] - ground)) / 255 + 0.5;
   }
   return map;
 }

@@ -26,7 +26,10 @@ export function withoutConjecture({ before, restored, lost, paper, reading }: Pr
   for (let i = 0; i < from.length; i++) {
     const trace = Math.max(0, 1 - GRAIN - from[i] / Math.max(reading ? 1 : paper, 1.02 * around[i]));
     const drawn = 1 - to[i] / bare;
-    const unfounded = drawn > 2 * GRAIN && (reading || to[i] < from[i]) ? clamp(1 - (2 * GRAIN + MAX_STRENGTHENING * trace) / drawn) : 0;
+    const unfounded =
+      drawn > 2 * GRAIN && (reading || to[i] < from[i])
+        ? clamp(1 - (2 * GRAIN + MAX_STRENGTHENING * trace) / drawn)
+        : 0;
     const undone = Math.max(unfounded, clamp(nearLoss[i] / 28));
     if (undone < 1e-3 || (reading && to[i] === from[i])) continue;
     for (let c = 0, at = 3 * i; c < 3; c++, at++)

@@ -4,7 +4,7 @@ import { type Box, clipBox, luma, type Raster, type Size, wholeOf } from '../ima
 import { READING_PAPER } from '../nets/reading.js';
 import type { Proposal } from './propose.js';
 
-/** Each is a percentage of the darkness that the scan has there: its ink, with its stains. */
+/** Each is a percentage of the darkness that the scan has in that line, or in all the page's lines: ink and stains. */
 export interface InkChange {
   inkAdded: number;
   inkRemoved: number;
@@ -30,6 +30,8 @@ export interface PageReport extends Size, InkChange {
   lines: LineReport[];
 }
 
+type Sums = Record<'total' | 'added' | 'removed' | 'guessed', number>;
+
 /** Darkness below this share of the paper's light is grain. */
 const GRAIN = 0.04;
 
@@ -38,7 +40,7 @@ function darknessTable(paper: number): Float32Array {
 }
 
 /** Returns a function that measures the change within a polygon at the working scale, or within the whole image. */
-function inkMeter({ before, lost, paper, reading }: Proposal, after: Raster): (polygon?: Point[]) => InkChange {
+function inkMeter({ before, lost, paper, reading }: Proposal, after: Raster): (polygon?: Point[]) => Sums {
   const [was, is] = [darknessTable(paper), darknessTable(reading ? luma(...READING_PAPER) : paper)];
   const [from, to] = [before.data, after.data];
   return (polygon) => {
@@ -61,9 +63,13 @@ function inkMeter({ before, lost, paper, reading }: Proposal, after: Raster): (p
         if (lost.data[i]) guessed += now;
       }
     }
-    const share = (amount: number): number => Math.round((10_000 * amount) / Math.max(1, total)) / 100;
-    return { inkAdded: share(added), inkRemoved: share(removed), conjecture: share(guessed) };
+    return { total, added, removed, guessed };
   };
+}
+
+function asShares({ total, added, removed, guessed }: Sums): InkChange {
+  const share = (amount: number): number => Math.round((10_000 * amount) / Math.max(1, total)) / 100;
+  return { inkAdded: share(added), inkRemoved: share(removed), conjecture: share(guessed) };
 }
 
 /** The layout's lines, or else those that were found. */
@@ -76,11 +82,15 @@ export function reportPage({ width, height }: Size, proposal: Proposal, after: R
   const measure = inkMeter(proposal, after);
   const { kind, lineHeight, before } = proposal;
   const whole = measure();
-  const reportLine = ({ polygon, ...line }: PageLine): LineReport => {
+  let inLines = 0;
+  const reports = lines.map(({ polygon, ...line }): LineReport => {
     if (!polygon) return line;
-    const change = kind === 'line' && lines.length === 1 ? whole : measure(scalePoints(polygon, before.width / width));
-    return { ...line, box: clipBox(boundsOf(polygon), { width, height }), ...change };
-  };
+    const sums = kind === 'line' && lines.length === 1 ? whole : measure(scalePoints(polygon, before.width / width));
+    inLines += sums.total;
+    return { ...line, box: clipBox(boundsOf(polygon), { width, height }), ...asShares(sums) };
+  });
+  // Dark backing would otherwise outweigh the writing.
+  const change = asShares({ ...whole, total: Math.min(whole.total, inLines || whole.total) });
   const faultyLines = lines.filter(({ faults }) => faults).length;
-  return { kind, width, height, lineHeight: Math.round(lineHeight), ...whole, faultyLines, lines: lines.map(reportLine) };
+  return { kind, width, height, lineHeight: Math.round(lineHeight), ...change, faultyLines, lines: reports };
 }

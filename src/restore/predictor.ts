@@ -2,10 +2,10 @@ import { roundUp } from '../base/numbers.js';
 import type { Forward, Runner } from '../engine/ops.js';
 import { contrastOf, paperUnit } from '../image/levels.js';
 import { STRIP_WIDTH } from '../image/pillow-resize.js';
+import { copyPlanes, evenField, type PaperField, toPlanes } from '../image/planes.js';
 import { type Box, blankRaster, copyOf, crop, type Raster, WHITE } from '../image/raster.js';
 import { type RestorerArchitecture, restorerNetwork } from '../nets/architecture.js';
 import { READING_PAPER, readingStretch } from '../nets/reading.js';
-import { copyPlanes, evenField, type PaperField, toPlanes } from '../image/planes.js';
 import { tilesOver } from './tiles.js';
 
 export type RestorerOutput = 'restored' | 'lost';
@@ -101,6 +101,7 @@ export class Predictor {
 function markLost(logits: Float32Array, window: Box, core: Box, { width, data }: Raster): void {
   for (let y = core.top; y < core.top + core.height; y++) {
     const row = (y - window.top) * window.width - window.left;
-    for (let x = core.left; x < core.left + core.width; x++) if (logits[row + x] > LOST_LOGIT) data[y * width + x] = 255;
+    for (let x = core.left; x < core.left + core.width; x++)
+      if (logits[row + x] > LOST_LOGIT) data[y * width + x] = 255;
   }
 }

@@ -4,10 +4,10 @@ import { onnxRunner } from '../engine/onnx/runner.js';
 import type { Ops, Weights } from '../engine/ops.js';
 import { readRgb } from '../formats/picture.js';
 import { STRIP_WIDTH } from '../image/pillow-resize.js';
+import { copyPlanes, toPlanes } from '../image/planes.js';
 import { psnr } from '../image/psnr.js';
 import { blankRaster, crop, wholeOf } from '../image/raster.js';
 import { ACTIVATIONS, activate, type UnetShape, unet, unetReach } from '../nets/unet.js';
-import { copyPlanes, toPlanes } from '../image/planes.js';
 
 /** A restorer returns a clean line at this PSNR or better; a wrong reading of its weights does not. */
 const REPRODUCES = 25;

@@ -51,7 +51,10 @@ const USUAL_CONTRAST = 0.55;
 /** The scan at the working scale. */
 export function toWorkingScale(scan: Raster, { kind, lineHeight, published }: Findings): Promise<Raster> | Raster {
   const { width, height } = scan;
-  const scale = Math.min(LINE_HEIGHT / lineHeight, clamp(Math.sqrt(MAX_ENLARGED / (width * height)), 1, MAX_ENLARGEMENT));
+  const scale = Math.min(
+    LINE_HEIGHT / lineHeight,
+    clamp(Math.sqrt(MAX_ENLARGED / (width * height)), 1, MAX_ENLARGEMENT),
+  );
   if (published && kind === 'line' && lineHeight === height && scale < MAX_ENLARGEMENT) return toPublishedHeight(scan);
   return resize(scan, width * scale, height * scale);
 }
@@ -63,7 +66,14 @@ function blank({ reading, published }: Predictor): Proposal {
 
 async function proposeLine(predictor: Predictor, scan: Raster, lineHeight = scan.height): Promise<Proposal> {
   const { reading, published } = predictor;
-  const findings: Findings = { kind: 'line', lineHeight, lines: [cornersOf(wholeOf(scan))], paper: 0, reading, published };
+  const findings: Findings = {
+    kind: 'line',
+    lineHeight,
+    lines: [cornersOf(wholeOf(scan))],
+    paper: 0,
+    reading,
+    published,
+  };
   const before = await toWorkingScale(scan, findings);
   return { ...findings, paper: levelsOf(before).paper, before, ...(await predictor.predict(before)) };
 }
@@ -75,7 +85,10 @@ async function proposePage(predictor: Predictor, scan: Raster, lines: Point[][],
   const findings: Findings = { kind: 'page', lineHeight, lines: [], paper: 0, reading, published };
   const before = await toWorkingScale(scan, findings);
   const scale = before.width / scan.width;
-  const area = findWrittenArea(before, lines.map((line) => scalePoints(line, scale)));
+  const area = findWrittenArea(
+    before,
+    lines.map((line) => scalePoints(line, scale)),
+  );
   if (!area) return blank(predictor);
 
   // The reading look evens out all light; the faithful one keeps the leaf's own shading.
@@ -91,8 +104,15 @@ async function proposePage(predictor: Predictor, scan: Raster, lines: Point[][],
 }
 
 /** Runs the network on an RGB scan. `lines` are its layout's polygons, if it has any. */
-export function propose(predictor: Predictor, scan: Raster, lines: Point[][], options: ScaleOptions): Promise<Proposal> {
+export function propose(
+  predictor: Predictor,
+  scan: Raster,
+  lines: Point[][],
+  options: ScaleOptions,
+): Promise<Proposal> {
   const { as, lineHeight } = options;
-  const oneLine = as ? as === 'lines' : lines.length === 0 && (lineHeight ? scan.height < 2 * lineHeight : isLine(scan));
+  const oneLine = as
+    ? as === 'lines'
+    : lines.length === 0 && (lineHeight ? scan.height < 2 * lineHeight : isLine(scan));
   return oneLine ? proposeLine(predictor, scan, lineHeight) : proposePage(predictor, scan, lines, lineHeight);
 }

@@ -34,7 +34,11 @@ function paddingOf({ kind, published }: Proposal, image: Raster<Samples>): Raste
 }
 
 /** The result at the scan's own size, depth and channels. */
-export function render<Data extends Samples>(scan: Raster<Data>, proposal: Proposal, choices: Choices = {}): Raster<Data> {
+export function render<Data extends Samples>(
+  scan: Raster<Data>,
+  proposal: Proposal,
+  choices: Choices = {},
+): Raster<Data> {
   if (proposal.kind === 'blank') return scan;
   const { strength, fill = true, untouched } = choices;
   const allowed = outside(untouched, scan, 1, paddingOf(proposal, scan));
@@ -43,7 +47,11 @@ export function render<Data extends Samples>(scan: Raster<Data>, proposal: Propo
 }
 
 /** The result at the working scale, which is quick to make, to measure and to show. */
-export function renderWorking(scan: Size, proposal: Proposal, { strength = 1, fill = true, untouched }: Choices): Raster {
+export function renderWorking(
+  scan: Size,
+  proposal: Proposal,
+  { strength = 1, fill = true, untouched }: Choices,
+): Raster {
   const { before, restored } = proposal;
   const after = fill ? restored : withoutConjecture(proposal);
   const allowed = outside(untouched, before, before.width / scan.width, paddingOf(proposal, before))?.data;

@@ -52,7 +52,8 @@ export interface Restored {
   report: PageReport;
 }
 
-export const ALREADY_RESTORED = 'it says that it is a restoration, and is not restored twice unless you ask with --again';
+export const ALREADY_RESTORED =
+  'it says that it is a restoration, and is not restored twice unless you ask with --again';
 
 export function checkOptions({ strength = 1, as, lineHeight, look }: RestoreOptions & ModelOptions): void {
   expectRange('strength', strength, 0, 1);
@@ -61,7 +62,9 @@ export function checkOptions({ strength = 1, as, lineHeight, look }: RestoreOpti
   expectOneOf('look', look, LOOKS);
 }
 
-export async function loadPredictor(options: ModelOptions = {}): Promise<{ card: Card; digest: string; predictor: Predictor }> {
+export async function loadPredictor(
+  options: ModelOptions = {},
+): Promise<{ card: Card; digest: string; predictor: Predictor }> {
   const { look, model = SHIPPED[look ?? 'faithful'], device = 'cpu', threads } = options;
   const { card, weights } = await openModel(model, options.onNotice);
   if (isReader(card.architecture)) throw new TarmimError(`model: expected a restorer, but ${model} is a reader`);
@@ -99,7 +102,12 @@ export class Restorer {
 
   /** @internal */
   propose(scan: Raster, lines: PageLine[], options: ScaleOptions): Promise<Proposal> {
-    return propose(this.predictor, scan, lines.flatMap(({ polygon }) => (polygon ? [polygon] : [])), options);
+    return propose(
+      this.predictor,
+      scan,
+      lines.flatMap(({ polygon }) => (polygon ? [polygon] : [])),
+      options,
+    );
   }
 
   /** @internal */
@@ -114,7 +122,8 @@ export class Restorer {
     const layout = xml === undefined ? undefined : parseLayout(xml.replace(/^\ufeff/, ''));
     if (xml !== undefined && !layout) throw new TarmimError('xml: expected ALTO or PAGE');
     const picture = await decodePicture(file, { page, fit: layout });
-    if (picture.restoration && !options.again) throw new TarmimError(ALREADY_RESTORED.replace('--again', 'again: true'));
+    if (picture.restoration && !options.again)
+      throw new TarmimError(ALREADY_RESTORED.replace('--again', 'again: true'));
     const scan = toRgb(picture.pixels);
     const listed = layout ? pageLines(layout, scan) : [];
     const proposal = await this.propose(scan, listed, options);

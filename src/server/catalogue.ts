@@ -49,7 +49,11 @@ export class Catalogue {
   async summary(): Promise<BookSummary> {
     this.entries = new Map(recordIds(this.folder).flatMap((id) => this.entryOf(id)));
     const entries = [...this.entries.values()].sort((a, b) => inBinding(a.source, b.source));
-    const { look = 'faithful', strength = 1, fill = true } = { ...entries[0]?.options, ...(await readSettings(this.folder)) };
+    const {
+      look = 'faithful',
+      strength = 1,
+      fill = true,
+    } = { ...entries[0]?.options, ...(await readSettings(this.folder)) };
     return { folder: this.folder, choices: { look, strength, fill }, pages: entries.map(({ summary }) => summary) };
   }
 }

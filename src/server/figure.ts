@@ -4,7 +4,19 @@ import { escapeMarkup } from '../base/markup.js';
 import { encodePng } from '../formats/picture.js';
 import { type Provenance, xmpOf } from '../formats/provenance.js';
 import { boundsOf } from '../image/polygon.js';
-import { type Box, blankRaster, clipBox, copyOf, crop, growBox, inverted, paste, type Raster, toRgb, wholeOf } from '../image/raster.js';
+import {
+  type Box,
+  blankRaster,
+  clipBox,
+  copyOf,
+  crop,
+  growBox,
+  inverted,
+  paste,
+  type Raster,
+  toRgb,
+  wholeOf,
+} from '../image/raster.js';
 import { fromSharp, resize } from '../image/resize.js';
 import { CHANGE_COLOURS, changeOverlay } from '../restore/change-map.js';
 import { reportPage } from '../restore/page-report.js';
@@ -12,7 +24,11 @@ import { type Choices, renderWorking } from '../restore/render.js';
 import type { PageView } from './page-view.js';
 
 const [WIDTH, MARGIN, TALLEST] = [2400, 40, 2400];
-const FONT = { font: 'Noto Naskh Arabic 34', fontfile: packagePath('assets', 'fonts', 'NotoNaskhArabic-Regular.ttf'), dpi: 72 };
+const FONT = {
+  font: 'Noto Naskh Arabic 34',
+  fontfile: packagePath('assets', 'fonts', 'NotoNaskhArabic-Regular.ttf'),
+  dpi: 72,
+};
 
 interface Facts extends Provenance {
   title: string;
@@ -54,16 +70,24 @@ function marked(after: Raster, overlay: Raster): Raster | undefined {
   for (let i = 0; 4 * i < overlay.data.length; i++) {
     const amount = overlay.data[4 * i] === CHANGE_COLOURS.conjecture[0] ? overlay.data[4 * i + 3] / 255 : 0;
     found ||= amount > 0.25;
-    for (let c = 0; amount && c < 3; c++) result.data[3 * i + c] += amount * (CHANGE_COLOURS.conjecture[c] - result.data[3 * i + c]);
+    for (let c = 0; amount && c < 3; c++)
+      result.data[3 * i + c] += amount * (CHANGE_COLOURS.conjecture[c] - result.data[3 * i + c]);
   }
   return found ? result : undefined;
 }
 
 /** A PNG for an article: the page, or one line of it, before and after, with a caption that says what is conjecture. */
-export async function figureOf(view: PageView, choices: Choices, title: string, language: Language, lineId?: string): Promise<Buffer> {
+export async function figureOf(
+  view: PageView,
+  choices: Choices,
+  title: string,
+  language: Language,
+  lineId?: string,
+): Promise<Buffer> {
   const { scan, proposal, lines } = view;
   const index = lines.findIndex(({ id, polygon }) => id === lineId && polygon);
-  const box: Box = index < 0 ? wholeOf(scan) : clipBox(growBox(boundsOf(lines[index].polygon ?? []), proposal.lineHeight / 6), scan);
+  const box: Box =
+    index < 0 ? wholeOf(scan) : clipBox(growBox(boundsOf(lines[index].polygon ?? []), proposal.lineHeight / 6), scan);
   const after = view.layer('after', choices, scan.width);
   const conjecture = marked(crop(after, box), crop(changeOverlay(scan, after, proposal), box));
   const report = reportPage(scan, proposal, renderWorking(scan, proposal, choices), lines);

@@ -13,7 +13,9 @@ const HEADERS = {
 /** Answers only this machine's own browser, on this page: not a name that was pointed at us, and not another site. */
 export const guard: MiddlewareHandler<{ Bindings: HttpBindings }> = async (context, next) => {
   const { host, origin, 'sec-fetch-site': site = 'none' } = context.env.incoming.headers;
-  const ours = ['127.0.0.1', 'localhost'].map((name) => new URL(`http://${name}:${context.env.incoming.socket.localPort}`).host);
+  const ours = ['127.0.0.1', 'localhost'].map(
+    (name) => new URL(`http://${name}:${context.env.incoming.socket.localPort}`).host,
+  );
   // A link from elsewhere may open the page, which then asks for everything else itself.
   const isOwn = site === 'none' || site === 'same-origin' || context.req.path === '/';
   if (!ours.includes(host ?? '') || (origin !== undefined && origin !== `http://${host}`) || !isOwn)

@@ -53,7 +53,12 @@ async function plan(workshop: Workshop, request: JobRequest): Promise<{ tasks: P
   const saved = await readSettings(folder);
   const tasks = Array.from(allRecords(folder), ({ source, options }) => ({
     source,
-    options: { ...options, ...saved, crops: request.crops || options.crops, changes: request.changes || options.changes },
+    options: {
+      ...options,
+      ...saved,
+      crops: request.crops || options.crops,
+      changes: request.changes || options.changes,
+    },
   }));
   return { tasks, failures: [] };
 }
@@ -62,9 +67,17 @@ async function run({ folder, device, request }: JobOrder): Promise<void> {
   // One core is left to the page.
   const workshop = new Workshop(folder, { device, threads: Math.max(1, availableParallelism() - 1) });
   const { tasks, failures } = await plan(workshop, request);
-  const told = ({ input, error = '' }: FileResult): JobState['failures'][number] => ({ input: input.replace(/^.*uploads.[0-9a-f-]{36}./, ''), error });
+  const told = ({ input, error = '' }: FileResult): JobState['failures'][number] => ({
+    input: input.replace(/^.*uploads.[0-9a-f-]{36}./, ''),
+    error,
+  });
   const failed = failures.map(told);
-  const next = (done: number): Partial<JobState> => ({ status: 'running', done, current: tasks[done]?.source.stem, failures: failed.slice(0, 50) });
+  const next = (done: number): Partial<JobState> => ({
+    status: 'running',
+    done,
+    current: tasks[done]?.source.stem,
+    failures: failed.slice(0, 50),
+  });
   await tell({ ...next(0), total: tasks.length, first: tasks[0] && idOf(tasks[0].source.stem) });
   await runBook(workshop, tasks, {
     failures,
@@ -84,6 +97,11 @@ async function run({ folder, device, request }: JobOrder): Promise<void> {
 setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
 process.on('disconnect', () => process.exit());
 process.once('message', async (order: JobOrder) => {
-  await tell(await run(order).then(() => ({ status: 'done' }), (error) => ({ status: 'failed', error: messageOf(error) })));
+  await tell(
+    await run(order).then(
+      () => ({ status: 'done' }),
+      (error) => ({ status: 'failed', error: messageOf(error) }),
+    ),
+  );
   process.exit();
 });

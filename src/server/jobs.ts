@@ -39,10 +39,20 @@ export class Jobs {
   private startNext(): void {
     const request = !this.child && this.queue.shift();
     if (!request) return;
-    const state: JobState = { number: (this.state?.number ?? 0) + 1, request, status: 'running', done: 0, total: 0, failures: [] };
+    const state: JobState = {
+      number: (this.state?.number ?? 0) + 1,
+      request,
+      status: 'running',
+      done: 0,
+      total: 0,
+      failures: [],
+    };
     const child = fork(packagePath('dist', 'server', 'job-process.js'), { execArgv: [] });
     [this.state, this.child] = [state, child];
-    let outcome: Partial<JobState> = { status: 'failed', error: 'the restoring process ended early, perhaps for want of memory' };
+    let outcome: Partial<JobState> = {
+      status: 'failed',
+      error: 'the restoring process ended early, perhaps for want of memory',
+    };
     child.on('message', (news: Partial<JobState>) => {
       // The end is told only when the next job can start, so that the page never sees a gap between the two.
       if (news.status === 'done' || news.status === 'failed') outcome = news;

@@ -29,12 +29,14 @@ export function bytesResponse(bytes: Uint8Array, type: string, headers: Record<s
 export function pageRoutes(folder: string, views: PageViews): Hono {
   function recordOf(context: Context): { id: string; record: PageRecord } {
     const id = context.req.param('id') ?? '';
-    const record = /^[0-9a-f]{20}$/.test(id) && readRecord(folder, id);
-    if (!record || !record.report) throw new HTTPException(404, { message: 'this folder has no such page' });
+    const record = /^[0-9a-f]{20}$/.test(id) ? readRecord(folder, id) : undefined;
+    if (!record?.report) throw new HTTPException(404, { message: 'this folder has no such page' });
     return { id, record };
   }
 
-  async function open(context: Context): Promise<{ view: PageView; choices: Choices & { fill: boolean }; title: string }> {
+  async function open(
+    context: Context,
+  ): Promise<{ view: PageView; choices: Choices & { fill: boolean }; title: string }> {
     const { id, record } = recordOf(context);
     const { look, strength, fill } = querySchema.parse(context.req.query());
     const untouched = untouchedBy(await readDecisions(folder, id));

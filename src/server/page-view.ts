@@ -40,7 +40,8 @@ export class PageView {
   /** At the working scale if that is at least `width` pixels wide, which is far quicker; else at the scan's own. */
   layer(layer: Layer, choices: Choices, width: number): Raster {
     const { scan, proposal } = this;
-    const working = proposal.kind === 'page' && (layer === 'changes' || (width <= proposal.before.width && width < scan.width));
+    const working =
+      proposal.kind === 'page' && (layer === 'changes' || (width <= proposal.before.width && width < scan.width));
     const before = working ? proposal.before : scan;
     if (layer === 'before') return before;
     return recall(this.variants, keyOf(layer, choices, working), MAX_VARIANTS, () => {
@@ -81,10 +82,13 @@ export class PageViews {
     const { workshop } = this;
     const page = await workshop.gather({ source, options: { ...options, look } });
     // Only the very file that was restored is ever shown.
-    if (page.hash !== provenance?.source) throw new TarmimError(`${source.input} has changed since it was restored: restore it again`);
+    if (page.hash !== provenance?.source)
+      throw new TarmimError(`${source.input} has changed since it was restored: restore it again`);
     const decoded = await workshop.decode(page);
     const proposal = (await workshop.recall(page, decoded)) ?? (await workshop.propose(page, decoded, this.folder));
     const { restorer, hash } = page;
-    return new PageView(decoded.scan, proposal, linesOf(proposal, decoded.listed), (choices) => restorer.provenance(hash, source.page, choices));
+    return new PageView(decoded.scan, proposal, linesOf(proposal, decoded.listed), (choices) =>
+      restorer.provenance(hash, source.page, choices),
+    );
   }
 }

@@ -39,14 +39,20 @@ const jobSchema = z.discriminatedUnion('kind', [
   // An address, never a path: the page may not open this machine's files.
   z.object({ kind: z.literal('iiif'), url: z.string().regex(/^https?:\/\//i, 'expected an http or https address') }),
   z.object({ kind: z.literal('examples') }),
-  z.object({ kind: z.literal('export'), to: z.enum(['folder', ...BUNDLES]), crops: z.boolean().optional(), changes: z.boolean().optional() }),
+  z.object({
+    kind: z.literal('export'),
+    to: z.enum(['folder', ...BUNDLES]),
+    crops: z.boolean().optional(),
+    changes: z.boolean().optional(),
+  }),
 ]);
 
 function application(output: OutputFolder, workshop: Workshop, jobs: Jobs): Hono<{ Bindings: HttpBindings }> {
   const { folder } = output;
   const catalogue = new Catalogue(folder);
   const app = new Hono<{ Bindings: HttpBindings }>().use(guard);
-  for (const [path, [type, file]] of Object.entries(FILES)) app.get(path, async () => bytesResponse(await readFile(packagePath(file)), type));
+  for (const [path, [type, file]] of Object.entries(FILES))
+    app.get(path, async () => bytesResponse(await readFile(packagePath(file)), type));
   return app
     .put('/api/uploads/:batch', async (context) => {
       await storeUpload(folder, context.req.param('batch'), context.req.query('name') ?? '', context.env.incoming);
@@ -72,9 +78,17 @@ function application(output: OutputFolder, workshop: Workshop, jobs: Jobs): Hono
       const name = bundleName(z.enum(BUNDLES).parse(context.req.param('kind')));
       const path = join(folder, name);
       // A file of that name that Tarmim did not write is not a result.
-      const isOurs = existsSync(path) && (await (await OutputFolder.open(folder, 'restore')).check(path).then(() => true, () => false));
+      const isOurs =
+        existsSync(path) &&
+        (await (await OutputFolder.open(folder, 'restore')).check(path).then(
+          () => true,
+          () => false,
+        ));
       if (!isOurs) throw new HTTPException(404, { message: 'nothing of that kind has been exported' });
-      const headers = { 'Content-Type': 'application/octet-stream', 'Content-Disposition': `attachment; filename="${name}"` };
+      const headers = {
+        'Content-Type': 'application/octet-stream',
+        'Content-Disposition': `attachment; filename="${name}"`,
+      };
       return new Response(Readable.toWeb(createReadStream(path)) as ReadableStream, { headers });
     })
     .route('/api/pages', pageRoutes(folder, new PageViews(workshop, output)))
@@ -86,7 +100,10 @@ function application(output: OutputFolder, workshop: Workshop, jobs: Jobs): Hono
 }
 
 /** Serves the review page for an output folder, on loopback alone. */
-export async function serve(path: string, { port, device }: { port: number; device?: string }): Promise<{ url: string }> {
+export async function serve(
+  path: string,
+  { port, device }: { port: number; device?: string },
+): Promise<{ url: string }> {
   expectRange('port', port, 0, 65_535);
   const folder = resolve(path);
   const workshop = new Workshop(folder, { device });

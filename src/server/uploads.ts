@@ -15,7 +15,12 @@ const KEPT_FREE_BYTES = 5e8;
 export const BATCH = /^[0-9a-f-]{36}$/;
 
 /** Stores one dropped file, under its own relative name, in the batch's folder. It appears whole or not at all. */
-export async function storeUpload(folder: string, batch: string, name: string, request: IncomingMessage): Promise<void> {
+export async function storeUpload(
+  folder: string,
+  batch: string,
+  name: string,
+  request: IncomingMessage,
+): Promise<void> {
   const parts = name.split('/');
   if (!BATCH.test(batch) || parts.some((part) => !part || part.startsWith('.') || /[\\\0]/.test(part)))
     throw new HTTPException(400, { message: 'the name must be a plain path, with no hidden or parent folder' });
@@ -24,7 +29,10 @@ export async function storeUpload(folder: string, batch: string, name: string, r
   // Node reads no more of a body than its stated length.
   const size = Number(request.headers['content-length']);
   if (Number.isNaN(size)) throw new HTTPException(411, { message: 'the upload must state its length' });
-  if (size > MAX_FILE_BYTES) throw new HTTPException(413, { message: `expected at most ${MAX_FILE_BYTES / 1e9} GB: give larger files to tarmim restore` });
+  if (size > MAX_FILE_BYTES)
+    throw new HTTPException(413, {
+      message: `expected at most ${MAX_FILE_BYTES / 1e9} GB: give larger files to tarmim restore`,
+    });
   const { bavail, bsize } = await statfs(folder);
   if (size > bavail * bsize - KEPT_FREE_BYTES) throw new HTTPException(507, { message: 'the disk has no room for it' });
 

@@ -23,7 +23,9 @@ export class WeightAverage {
 
   update(step: number): void {
     const lists = [this.tensors, this.live].map((tensors) => [...tensors.values()]);
-    withoutGradients(() => scope(() => atenAll('_foreach_lerp_.Scalar', ...lists, 1 / Math.min(this.steps, 1 + step / 4))));
+    withoutGradients(() =>
+      scope(() => atenAll('_foreach_lerp_.Scalar', ...lists, 1 / Math.min(this.steps, 1 + step / 4))),
+    );
   }
 
   free(): void {

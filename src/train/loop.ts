@@ -4,6 +4,7 @@ import { Random } from '../base/random.js';
 import { named } from '../engine/ops.js';
 import { libtorch } from '../engine/torch/binding.js';
 import type { Device } from '../engine/torch/device.js';
+import type { Group } from '../engine/torch/group.js';
 import { downloadWeights, TorchOps, uploadWeights } from '../engine/torch/ops.js';
 import { scope } from '../engine/torch/tensor.js';
 import { networkOf } from '../nets/architecture.js';
@@ -36,6 +37,8 @@ export interface Loop<Batch> {
   batchesFrom: (step: number) => AsyncIterable<Batch>;
   device: Device;
   run: RunFolder;
+  /** With a group, step `s` takes its batches `s × size` onwards, one a process, and only the first process writes. */
+  group?: Group;
   onProgress?: (progress: TrainProgress) => void;
 }
 
@@ -48,6 +51,7 @@ export async function runLoop<Batch>({
   batchesFrom,
   device,
   run,
+  group,
   onProgress,
 }: Loop<Batch>): Promise<History> {
   const saved = await run.loadCheckpoint();
@@ -62,24 +66,30 @@ export async function runLoop<Batch>({
   const kept = average?.tensors ?? tensors;
 
   const first = history.losses.length;
+  group?.agree('the checkpoint that they found: all must see one run folder', first);
+  const { rank = 0, size = 1 } = group?.world ?? {};
   const began = performance.now();
   let [lastSave, lastStep] = [began, began];
   try {
     for await (const batch of batchesFrom(first)) {
       const received = performance.now();
       const step = history.losses.length + 1;
+      const draw = (step - 1) * size + rank + 1;
       // Dropout draws from the seed and the step alone, so a resumed run draws the same.
-      libtorch().seed(new Random(recipe.seed, 'dropout', step).integer(0, 2 ** 31));
+      libtorch().seed(new Random(recipe.seed, 'dropout', draw).integer(0, 2 ** 31));
       const loss = scope(() => {
-        const total = task.loss(training, batch, step);
+        const [total, ...gradients] = optimizer.gradientsOf(task.loss(training, batch, draw), group);
         const stepRate = rate * rateShare(step, recipe.steps, recipe.optimizer);
-        return Number.isFinite(total.item()) && optimizer.step(total, step, stepRate) ? total.item() : Number.NaN;
+        return Number.isFinite(total.item()) && optimizer.step(gradients, step, stepRate) ? total.item() : Number.NaN;
       });
       if (Number.isNaN(loss)) throw diverged(step, run);
       average?.update(step);
       history.losses.push(loss);
       history.waitingSeconds += (received - lastStep) / 1000;
       history.seconds += (performance.now() - lastStep) / 1000;
+
+      lastStep = performance.now();
+      if (rank > 0) continue;
 
       const validating = step % recipe.validateEvery === 0 || step === recipe.steps;
       const validation = validating ? await task.validate(new TorchOps(kept)) : undefined;
@@ -108,6 +118,8 @@ export async function runLoop<Batch>({
         validation: validation?.figures,
       });
     }
+    // None may leave, and take the meeting place with it, while another still has work.
+    group?.agree('their last step', history.losses.length);
     return history;
   } finally {
     optimizer.free();

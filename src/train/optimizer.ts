@@ -1,6 +1,7 @@
 import { zeros } from '../base/numbers.js';
 import { named, type Weights } from '../engine/ops.js';
 import type { Device } from '../engine/torch/device.js';
+import type { Group } from '../engine/torch/group.js';
 import { aten, atenAll, gradients, scope, Tensor, withoutGradients } from '../engine/torch/tensor.js';
 import type { Parameter } from '../nets/layers.js';
 import { muonStep } from './muon.js';
@@ -34,12 +35,17 @@ export class Optimizer {
     }
   }
 
+  /** The loss, then its gradient for each parameter; with a group, each is the mean over its processes. */
+  gradientsOf(loss: Tensor, group?: Group): Tensor[] {
+    // The fused kernel walks memory in order, so each gradient must be laid out as its parameter is.
+    const own = [loss, ...gradients(loss, [...this.parameters.values()]).map((gradient) => gradient.contiguous())];
+    return group ? group.mean(own) : own;
+  }
+
   /** Takes step number `step`, from 1. Returns false, and changes nothing, if the gradient is not finite. */
-  step(loss: Tensor, step: number, rate: number): boolean {
+  step(all: Tensor[], step: number, rate: number): boolean {
     const { parameters, state, byAdam, device } = this;
     const { betas, weightDecay, clip } = this.settings;
-    // The fused kernel walks memory in order, so each gradient must be laid out as its parameter is.
-    const all = gradients(loss, [...parameters.values()]).map((gradient) => gradient.contiguous());
     const grads = new Map([...parameters.keys()].map((name, i) => [name, all[i]]));
     return withoutGradients(() =>
       scope(() => {

@@ -96,9 +96,12 @@ const restorerRecipe = z
     path: ['steps'],
     message: 'expected a number of steps',
   })
-  .refine(({ architecture, sampling, loss }) => architecture.kind !== 'reading' || (sampling.kind === 'mixed' && loss.ink), {
-    message: 'the reading look needs mixed sampling and a weight for loss.ink',
-  });
+  .refine(
+    ({ architecture, sampling, loss }) => architecture.kind !== 'reading' || (sampling.kind === 'mixed' && loss.ink),
+    {
+      message: 'the reading look needs mixed sampling and a weight for loss.ink',
+    },
+  );
 
 const recipeSchema = z.discriminatedUnion('task', [readerRecipe, restorerRecipe]);
 

@@ -20,7 +20,14 @@ export function startingModel(recipe: Planned, own: string[], parent?: Model, cr
   const { architecture, licence, seed } = recipe;
   const manuscripts = {
     own,
-    parent: parent ? manuscriptsSeenBy(parent.card) : [],
+    parent: parent
+      ? [
+          ...new Set([
+            ...manuscriptsSeenBy(parent.card),
+            ...(parent.card.adapted ?? []).map(({ manuscript }) => manuscript),
+          ]),
+        ]
+      : [],
     critics: critic?.card ? manuscriptsSeenBy(critic.card) : [],
   };
   return {

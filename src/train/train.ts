@@ -6,10 +6,12 @@ import { TarmimError } from '../base/errors.js';
 import { openDataset, type Scan } from '../corpus/dataset.js';
 import { refuseLeakage } from '../corpus/leakage.js';
 import { type Pack, packTrainingData } from '../corpus/pack.js';
-import { libtorch } from '../engine/torch/binding.js';
 import { loadProfile } from '../damage/profile-file.js';
 import { expectKinds, profileOf } from '../damage/profiles.js';
+import { libtorch } from '../engine/torch/binding.js';
 import { type Device, openDevice } from '../engine/torch/device.js';
+import { Group } from '../engine/torch/group.js';
+import { type World, worldFrom } from '../engine/torch/world.js';
 import { digestOf, type Model } from '../nets/model-file.js';
 import { RESNET_50 } from '../nets/resnet.js';
 import { loadReader } from '../readers/open-reader.js';
@@ -56,8 +58,14 @@ export interface TrainResult {
 async function chooseRecipe(options: TrainOptions, earlier?: RunRecord): Promise<Recipe> {
   const base = earlier && !options.recipe ? earlier.recipe : await loadRecipe(options.recipe ?? 'compact');
   if (options.profile && base.task === 'read') throw new TarmimError('profile: a reader trains without damage');
-  const damage = options.profile && base.task === 'restore' && { damage: { ...base.damage, profile: await loadProfile(options.profile) } };
-  const recipe = parseRecipe({ ...base, ...damage, steps: options.steps ?? base.steps, seed: options.seed ?? base.seed });
+  const damage = options.profile &&
+    base.task === 'restore' && { damage: { ...base.damage, profile: await loadProfile(options.profile) } };
+  const recipe = parseRecipe({
+    ...base,
+    ...damage,
+    steps: options.steps ?? base.steps,
+    seed: options.seed ?? base.seed,
+  });
   if (options.critic && !(recipe.task === 'restore' && recipe.loss.critic)) {
     throw new TarmimError('critic: this recipe trains without one; compact and recaware use a critic');
   }
@@ -69,12 +77,15 @@ async function chooseRecipe(options: TrainOptions, earlier?: RunRecord): Promise
   return recipe;
 }
 
-function plan(recipe: Recipe, pack: Pack): Planned {
+function plan(recipe: Recipe, pack: Pack, processes: number): Planned {
   const strips = stripsOf(recipe);
   if (!pack.lines.some((line) => !line.damaged) && pack.pages.length === 0) {
     throw new TarmimError('the data has no sound line in the train split to learn from');
   }
-  return { ...recipe, steps: recipe.steps ?? (strips ? strips.epochs * stepsPerEpoch(pack, strips) : 0) };
+  return {
+    ...recipe,
+    steps: recipe.steps ?? (strips ? Math.ceil((strips.epochs * stepsPerEpoch(pack, strips)) / processes) : 0),
+  };
 }
 
 function countSkipped(critic: Critic, pack: Pack): string {
@@ -107,9 +118,24 @@ function refuseHeldOut(
   }
 }
 
-/** Trains a restorer or a reader on the data folders, into the run folder `out`. */
+/**
+ * Trains a restorer or a reader on the data folders, into the run folder `out`.
+ * Processes that torchrun or srun started train one model together.
+ */
 export async function train(data: readonly string[], out: string, options: TrainOptions = {}): Promise<TrainResult> {
-  const { onNotice: notify = () => {}, threads = availableParallelism() } = options;
+  return trainIn(worldFrom(process.env), data, out, options);
+}
+
+export async function trainIn(
+  world: World | undefined,
+  data: readonly string[],
+  out: string,
+  options: TrainOptions,
+): Promise<TrainResult> {
+  const { rank = 0, size = 1, localSize = 1 } = world ?? {};
+  const cores = Math.max(1, Math.floor(availableParallelism() / localSize));
+  const { threads = cores } = options;
+  const notify = (rank === 0 && options.onNotice) || (() => {});
   const run = new RunFolder(out);
   const earlier = await run.open(options.resume ?? false);
   const recipe = await chooseRecipe(options, earlier);
@@ -120,17 +146,20 @@ export async function train(data: readonly string[], out: string, options: Train
   const scans = await openDataset(data, recipe.seed, resolve(out));
   const parent = inputs.init ? await openModel(inputs.init, notify) : undefined;
   if (parent) expectSameArchitecture(parent, recipe);
-  const device = openDevice(options.device);
+  const device = openDevice(options.device, world?.localRank);
   libtorch().setThreads(threads);
   const judges = await loadJudges(recipe, inputs, device);
+  const pixels = run.path('pixels') + (rank || '');
+  // Each has looked at the run folder by now, so the first may write to it.
+  const group = world && new Group(world, device.name);
   try {
     refuseHeldOut(scans, { 'the critic': judges.critic, 'the starting model': parent }, notify);
     notify(describeSplits(scans));
     const rendering = await renderingFor(recipe, scans, inputs);
     notify(`Reading ${scans.length} images and rendering ${rendering.count} lines`);
     await mkdir(out, { recursive: true });
-    const pack = await packTrainingData(scans, rendering, run.path('pixels'), stripsOf(recipe) !== undefined);
-    const planned = plan(recipe, pack);
+    const pack = await packTrainingData(scans, rendering, pixels, stripsOf(recipe) !== undefined);
+    const planned = plan(recipe, pack, size);
     const fingerprints = {
       data: pack.fingerprint,
       'starting model': parent && digestOf(parent.weights),
@@ -138,6 +167,7 @@ export async function train(data: readonly string[], out: string, options: Train
     };
     const changed = Object.entries(fingerprints).find(([key, value]) => earlier && earlier.fingerprints[key] !== value);
     if (changed) throw new TarmimError(`cannot resume: the ${changed[0]} has changed since the run began`);
+    group?.agree('their recipe, data, starting model or critic', [recipe, fingerprints]);
     if (judges.critic) notify(countSkipped(judges.critic, pack));
 
     const lines = await validationLines(scans, recipe.seed, notify);
@@ -151,24 +181,27 @@ export async function train(data: readonly string[], out: string, options: Train
             planned.select === 'cer' ? await loadReader('reader', { threads }) : undefined,
             device.name,
           );
-    notify(`Training on libtorch ${libtorch().version} (${device.name}, ${device.bfloat16 ? 'bfloat16' : 'float32'})`);
-    await run.saveRecord({ recipe, inputs, fingerprints });
-    const workers =
-      options.workers ?? (device.name === 'cpu' ? Math.ceil(threads / 4) : Math.max(1, availableParallelism() - 2));
+    notify(
+      `Training on libtorch ${libtorch().version} (${device.name}, ${device.bfloat16 ? 'bfloat16' : 'float32'})${world ? ` in ${size} processes` : ''}`,
+    );
+    if (rank === 0) await run.saveRecord({ recipe, inputs, fingerprints });
+    const workers = options.workers ?? (device.name === 'cpu' ? Math.ceil(threads / 4) : Math.max(1, cores - 2));
     const history = await runLoop({
       recipe: planned,
       task,
       start: startingModel(planned, pack.manuscripts, parent, judges.critic),
       rate: parent ? recipe.optimizer.fineTuneRate : recipe.optimizer.learningRate,
-      batchesFrom: (step) => batchesFrom<never>(step, pack, planned, workers),
+      batchesFrom: (step) => batchesFrom<never>(step, pack, planned, workers, { rank, size }),
       device,
       run,
+      group,
       onProgress: options.onProgress,
     });
     return { model: run.path('best'), history };
   } finally {
     judges.critic?.free();
     judges.perceptual?.free();
-    await rm(run.path('pixels'), { force: true });
+    group?.leave();
+    await rm(pixels, { force: true });
   }
 }

@@ -18,6 +18,7 @@ export const pixelsOf = async (file) => toRgb((await decodePicture(file)).pixels
 export function sameShare(one, other, box = { left: 0, top: 0, ...one }) {
   const [a, b] = [one, other].map((image) => crop(image, box).data);
   let same = 0;
-  for (let at = 0; at < a.length; at += 3) if (a[at] === b[at] && a[at + 1] === b[at + 1] && a[at + 2] === b[at + 2]) same++;
+  for (let at = 0; at < a.length; at += 3)
+    if (a[at] === b[at] && a[at + 1] === b[at + 1] && a[at + 2] === b[at + 2]) same++;
   return (3 * same) / a.length;
 }

@@ -26,12 +26,18 @@ export function AddPages(): JSX.Element {
   return (
     <div class="add">
       <div class="dropzone">
-        <p><strong>{say.drop}</strong></p>
+        <p>
+          <strong>{say.drop}</strong>
+        </p>
         <p class="hint">{say.dropHint}</p>
         <input ref={picker} type="file" multiple hidden onChange={onPicked} />
         <div class="row">
-          <button type="button" class="primary" onClick={() => picker.current?.click()}>{say.choose}</button>
-          <button type="button" onClick={() => begin({ kind: 'examples' })}>{say.examples}</button>
+          <button type="button" class="primary" onClick={() => picker.current?.click()}>
+            {say.choose}
+          </button>
+          <button type="button" onClick={() => begin({ kind: 'examples' })}>
+            {say.examples}
+          </button>
         </div>
       </div>
       <form onSubmit={onAddress}>
@@ -41,7 +47,9 @@ export function AddPages(): JSX.Element {
           <button type="submit">{say.fetch}</button>
         </div>
       </form>
-      <p class="hint">{say.folderIs} <bdi>{book.value?.folder}</bdi></p>
+      <p class="hint">
+        {say.folderIs} <bdi>{book.value?.folder}</bdi>
+      </p>
     </div>
   );
 }

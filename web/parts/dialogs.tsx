@@ -25,7 +25,13 @@ function Keys(): JSX.Element {
     <dl class="keys">
       {Object.entries(KEYS).map(([name, keys]) => [
         <dt key={name}>{words.value[name as keyof typeof KEYS]}</dt>,
-        <dd key={keys}><span dir="ltr">{keys.map((key) => <kbd key={key}>{key}</kbd>)}</span></dd>,
+        <dd key={keys}>
+          <span dir="ltr">
+            {keys.map((key) => (
+              <kbd key={key}>{key}</kbd>
+            ))}
+          </span>
+        </dd>,
       ])}
     </dl>
   );
@@ -39,10 +45,18 @@ export function Dialogs(): JSX.Element {
   useLayoutEffect(() => (name ? element.current?.showModal() : element.current?.close()), [name]);
   const Content = name && CONTENTS[name];
   return (
-    <dialog ref={element} aria-labelledby="dialog-title" onClose={() => element.current?.open || (dialog.value = undefined)}>
+    <dialog
+      ref={element}
+      aria-labelledby="dialog-title"
+      onClose={() => {
+        if (!element.current?.open) dialog.value = undefined;
+      }}
+    >
       <header class="row">
         <h2 id="dialog-title">{name && words.value[name]}</h2>
-        <button type="button" onClick={() => (dialog.value = undefined)}>{words.value.close}</button>
+        <button type="button" onClick={() => (dialog.value = undefined)}>
+          {words.value.close}
+        </button>
       </header>
       {Content && <Content />}
     </dialog>

@@ -12,7 +12,9 @@ function Reading({ text, other }: { text?: string; other?: string }): JSX.Elemen
   const shared = new Set(other?.split(' '));
   return (
     <dd lang="ar" dir="rtl">
-      {text?.split(' ').map((word) => [other === undefined || shared.has(word) ? word : <mark key={word}>{word}</mark>, ' ']) ?? '…'}
+      {text
+        ?.split(' ')
+        .map((word) => [other === undefined || shared.has(word) ? word : <mark key={word}>{word}</mark>, ' ']) ?? '…'}
     </dd>
   );
 }
@@ -40,7 +42,12 @@ function Line({ line }: { line: LineDetail }): JSX.Element {
       </div>
       <p class="figures">
         {(['added', 'removed', 'conjecture'] as const).map(
-          (kind) => figures[kind] >= 0.05 && <span key={kind} class={`key ${kind}`}>{say[kind]} {percent(figures[kind])}</span>,
+          (kind) =>
+            figures[kind] >= 0.05 && (
+              <span key={kind} class={`key ${kind}`}>
+                {say[kind]} {percent(figures[kind])}
+              </span>
+            ),
         )}
         {verdict && <strong>{say[verdict]}</strong>}
       </p>
@@ -70,20 +77,32 @@ export function LineList(): JSX.Element {
     <aside class="lines" aria-label={say.lines}>
       <header>
         <h2>{say.lines}</h2>
-        <span aria-live="polite">{ranked.value.length > 0 && `${say.of(numeral(decided), numeral(ranked.value.length))} ${say.decided}`}</span>
-        <p>{say.linesHint}. {say.machineHint}</p>
+        <span aria-live="polite">
+          {ranked.value.length > 0 && `${say.of(numeral(decided), numeral(ranked.value.length))} ${say.decided}`}
+        </span>
+        <p>
+          {say.linesHint}. {say.machineHint}
+        </p>
       </header>
       {zones.length > 0 && (
         <ul class="zones" aria-label={say.zones}>
           {zones.map((zone, i) => (
             <li key={`${zone}`} class="row">
-              <button type="button" class="pick" onClick={() => bringIntoView(areaOf(zone, 60))}>{say.zoneNumber} {numeral(i + 1)}</button>
-              <button type="button" onClick={() => removeZone(i)}>{say.remove}</button>
+              <button type="button" class="pick" onClick={() => bringIntoView(areaOf(zone, 60))}>
+                {say.zoneNumber} {numeral(i + 1)}
+              </button>
+              <button type="button" onClick={() => removeZone(i)}>
+                {say.remove}
+              </button>
             </li>
           ))}
         </ul>
       )}
-      <ol>{ranked.value.map((line) => <Line key={line.id} line={line} />)}</ol>
+      <ol>
+        {ranked.value.map((line) => (
+          <Line key={line.id} line={line} />
+        ))}
+      </ol>
       {(!pageKey.value || lines.value?.length === 0) && <p class="nothing">{say.noLines}</p>}
     </aside>
   );

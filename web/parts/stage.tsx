@@ -68,7 +68,11 @@ export function Stage(): JSX.Element {
   });
   const say = words.value;
   return (
-    <section class={`stage ${mode.value} ${pageKey.value ? '' : 'void'}`} aria-label={say.viewer} data-drawn={drawn.value}>
+    <section
+      class={`stage ${mode.value} ${pageKey.value ? '' : 'void'}`}
+      aria-label={say.viewer}
+      data-drawn={drawn.value}
+    >
       <div class="pane twin">
         <div class="viewer" dir="ltr" ref={twin} />
         <span class="tag">{say.before}</span>
@@ -85,14 +89,22 @@ export function Stage(): JSX.Element {
       {overlay.value && (
         <ul class="legend">
           {(['added', 'removed', 'conjecture'] as const).map((kind) => (
-            <li key={kind} class={`key ${kind}`}>{say[kind]}</li>
+            <li key={kind} class={`key ${kind}`}>
+              {say[kind]}
+            </li>
           ))}
         </ul>
       )}
       <div class="zoom">
-        <button type="button" aria-label={say.zoomIn} title={say.zoomIn} onClick={() => zoomBy(1.5)}>+</button>
-        <button type="button" aria-label={say.zoomOut} title={say.zoomOut} onClick={() => zoomBy(1 / 1.5)}>−</button>
-        <button type="button" onClick={() => bringIntoView()}>{say.fit}</button>
+        <button type="button" aria-label={say.zoomIn} title={say.zoomIn} onClick={() => zoomBy(1.5)}>
+          +
+        </button>
+        <button type="button" aria-label={say.zoomOut} title={say.zoomOut} onClick={() => zoomBy(1 / 1.5)}>
+          −
+        </button>
+        <button type="button" onClick={() => bringIntoView()}>
+          {say.fit}
+        </button>
       </div>
       <Remark />
     </section>

@@ -10,19 +10,29 @@ export function Status(): JSX.Element {
     <div class="status">
       {job && (
         <div class="row job">
-          <span>{say[job.phase]} {job.total > 0 && say.of(numeral(Math.min(job.total, job.done + 1)), numeral(job.total))}</span>
+          <span>
+            {say[job.phase]} {job.total > 0 && say.of(numeral(Math.min(job.total, job.done + 1)), numeral(job.total))}
+          </span>
           <progress aria-label={say[job.phase]} {...(job.total > 0 && { max: job.total, value: job.done })} />
           <bdi>{job.current}</bdi>
-          <button type="button" onClick={cancelJob}>{say.cancel}</button>
+          <button type="button" onClick={cancelJob}>
+            {say.cancel}
+          </button>
         </div>
       )}
       {told && (
         <div class={told.bad ? 'row notice bad' : 'row notice'} role={told.bad ? 'alert' : 'status'}>
           <div>
             <strong dir="auto">{told.text}</strong>
-            {told.details?.map((detail) => <p key={detail}><bdi>{detail}</bdi></p>)}
+            {told.details?.map((detail) => (
+              <p key={detail}>
+                <bdi>{detail}</bdi>
+              </p>
+            ))}
           </div>
-          <button type="button" onClick={() => (notice.value = undefined)}>{say.close}</button>
+          <button type="button" onClick={() => (notice.value = undefined)}>
+            {say.close}
+          </button>
         </div>
       )}
     </div>

@@ -7,7 +7,12 @@ import { toggleDraft } from '../zones.js';
 
 type Name = 'wipe' | 'side' | 'blink' | 'faithful' | 'reading';
 
-function Segments<T extends Name>(props: { label: string; names: T[]; value: T; onPick: (name: T) => unknown }): JSX.Element {
+function Segments<T extends Name>(props: {
+  label: string;
+  names: T[];
+  value: T;
+  onPick: (name: T) => unknown;
+}): JSX.Element {
   return (
     <fieldset class="segments" aria-label={props.label}>
       {props.names.map((name) => (
@@ -19,7 +24,15 @@ function Segments<T extends Name>(props: { label: string; names: T[]; value: T; 
   );
 }
 
-function Switch({ label, on, onChange }: { label: string; on: boolean; onChange: (on: boolean) => unknown }): JSX.Element {
+function Switch({
+  label,
+  on,
+  onChange,
+}: {
+  label: string;
+  on: boolean;
+  onChange: (on: boolean) => unknown;
+}): JSX.Element {
   return (
     <label class="switch">
       <input type="checkbox" role="switch" checked={on} aria-checked={on} onChange={() => onChange(!on)} />
@@ -37,12 +50,20 @@ export function Toolbar(): JSX.Element {
           label={say.compare}
           names={['wipe', 'side', 'blink']}
           value={mode.value}
-          onPick={(name) => (name === 'blink' ? blink() : (mode.value = name))}
+          onPick={(name) => {
+            if (name === 'blink') blink();
+            else mode.value = name;
+          }}
         />
         <Switch label={say.overlay} on={overlay.value} onChange={(on) => (overlay.value = on)} />
       </div>
       <div class="group" title={say.wholeBook}>
-        <Segments label={say.look} names={['faithful', 'reading']} value={look} onPick={(name) => choose({ look: name })} />
+        <Segments
+          label={say.look}
+          names={['faithful', 'reading']}
+          value={look}
+          onPick={(name) => choose({ look: name })}
+        />
         <label class="strength">
           {say.strength}
           <input
@@ -59,8 +80,12 @@ export function Toolbar(): JSX.Element {
         <Switch label={say.fill} on={fill} onChange={(on) => choose({ fill: on })} />
       </div>
       <div class="group">
-        <button type="button" aria-pressed={Boolean(draft.value)} disabled={!pageKey.value} onClick={toggleDraft}>{say.zone}</button>
-        <button type="button" disabled={undoable.value.length === 0} onClick={undo}>{say.undo}</button>
+        <button type="button" aria-pressed={Boolean(draft.value)} disabled={!pageKey.value} onClick={toggleDraft}>
+          {say.zone}
+        </button>
+        <button type="button" disabled={undoable.value.length === 0} onClick={undo}>
+          {say.undo}
+        </button>
       </div>
     </div>
   );

@@ -10,13 +10,14 @@ interface Binding {
   download(handle: number): Float32Array;
   shape(handle: number): number[];
   gradients(lossHandle: number, handles: number[]): (number | null)[];
+  lend(handle: number): unknown;
   release(handles: number[]): void;
   requireGrad(handle: number): void;
   setThreads(count: number): void;
   seed(seed: number): void;
   liveTensors(): number;
   swapGradMode(enabled: boolean): boolean;
-  capabilities(): { cuda: boolean; mps: boolean; cpuBfloat16: boolean };
+  capabilities(): { cuda: boolean; cudaDevices: number; mps: boolean; cpuBfloat16: boolean };
 }
 
 let loaded: Binding | undefined;

@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { TarmimError } from '../../base/errors.js';
-import { cachePath, packagePath } from '../../base/files.js';
+import { cachePath, packagePath, sha256 } from '../../base/files.js';
 
 const require = createRequire(import.meta.url);
 
@@ -30,23 +30,45 @@ function compilerFlags(libtorch: string): string[] {
   ];
 }
 
-/** Compiles the binding on first use, and returns its cached file. */
-export function buildBinding(libtorch: string): string {
-  const source = packagePath('native', 'binding.cc');
+/** Compiles `native/<name>.cc` on first use, and returns its cached file. */
+function build(libtorch: string, name: string, flags: string[] = []): string {
+  const source = packagePath('native', `${name}.cc`);
   const version = libtorchVersion(libtorch);
-  const key = createHash('sha256').update(readFileSync(source)).update(libtorch).digest('hex').slice(0, 12);
-  const binding = cachePath(`binding-${version}-${process.arch}-${key}.node`);
+  const key = sha256(
+    [readFileSync(source), readFileSync(packagePath('native', 'expose.h')), libtorch, flags.length].join(),
+  );
+  const binding = cachePath(`${name}-${version}-${process.arch}-${key.slice(0, 12)}.node`);
   if (existsSync(binding)) return binding;
 
-  console.error(`Building the binding to libtorch ${version}, once`);
+  console.error(`Building the ${name} for libtorch ${version}, once`);
   mkdirSync(cachePath(), { recursive: true });
   const compiler = process.env.CXX ?? 'c++';
-  const partial = `${binding}.${process.pid}`;
-  const result = spawnSync(compiler, [source, '-o', partial, ...compilerFlags(libtorch)], { encoding: 'utf8' });
+  const partial = `${binding}.${randomUUID()}`;
+  const result = spawnSync(compiler, [source, '-o', partial, ...compilerFlags(libtorch), ...flags], {
+    encoding: 'utf8',
+  });
   if (result.status !== 0) {
     const cause = result.error?.message ?? result.stderr.slice(0, 4000);
-    throw new TarmimError(`the libtorch binding needs a C++20 compiler (set CXX); ${compiler} failed:\n${cause}`);
+    throw new TarmimError(`the libtorch ${name} needs a C++20 compiler (set CXX); ${compiler} failed:\n${cause}`);
   }
   renameSync(partial, binding);
   return binding;
+}
+
+export function buildBinding(libtorch: string): string {
+  return build(libtorch, 'binding');
+}
+
+/** NCCL's and CUDA's headers come with the packages that pip installs beside torch, and with the CUDA toolkit. */
+function cudaIncludes(libtorch: string): string[] {
+  const packages = join(libtorch, '..', 'nvidia');
+  const homes = existsSync(packages) ? readdirSync(packages).map((name) => join(packages, name)) : [];
+  return [...homes, process.env.CUDA_HOME ?? '/usr/local/cuda'].map((home) => `-I${join(home, 'include')}`);
+}
+
+export function buildGroup(libtorch: string, nccl: boolean): string {
+  const flags = nccl
+    ? ['-DUSE_C10D_NCCL', ...cudaIncludes(libtorch), '-ltorch_cuda', '-lc10_cuda']
+    : [`-I${packagePath('native', 'gloo-names')}`];
+  return build(libtorch, 'group', flags);
 }

@@ -8,15 +8,17 @@ export interface Device {
   bfloat16: boolean;
 }
 
-export function openDevice(name = 'cpu'): Device {
+/** Of several processes on a machine, each takes the GPU of its `localRank`. */
+export function openDevice(name = 'cpu', localRank?: number): Device {
   const kind = name
     .match(/^(cpu|mps|cuda)$|^(cuda):\d+$/)
     ?.slice(1)
     .find(Boolean);
   if (!kind) throw new TarmimError(`device: expected cpu, cuda, cuda:N or mps, got ${name}`);
-  const { cuda, mps, cpuBfloat16 } = libtorch().capabilities();
+  const { cuda, cudaDevices, mps, cpuBfloat16 } = libtorch().capabilities();
   if ((kind === 'cuda' && !cuda) || (kind === 'mps' && !mps)) {
     throw new TarmimError(`device ${name} is missing: libtorch ${libtorch().version} finds no such device here`);
   }
-  return { name, bfloat16: kind === 'cuda' || (kind === 'cpu' && cpuBfloat16) };
+  const own = name === 'cuda' && localRank !== undefined ? `cuda:${localRank % cudaDevices}` : name;
+  return { name: own, bfloat16: kind === 'cuda' || (kind === 'cpu' && cpuBfloat16) };
 }

@@ -12,17 +12,18 @@ export async function* batchesFrom<Batch>(
   pack: Pack,
   recipe: Planned,
   workers: number,
+  { rank, size } = { rank: 0, size: 1 },
 ): AsyncGenerator<Batch> {
   const pool = new Piscina<number, Batch>({
     filename: packagePath('dist', 'train', 'sampling', 'worker.js'),
-    workerData: { pack, recipe },
+    workerData: { pack, recipe: { ...recipe, steps: recipe.steps * size } },
     minThreads: workers,
     maxThreads: workers,
     // This thread is inside libtorch for most of a step, so each worker must hold its next jobs already.
     concurrentTasksPerWorker: AHEAD_PER_WORKER,
   });
   try {
-    yield* inOrder(range(first, recipe.steps), workers * AHEAD_PER_WORKER, (step) => pool.run(step));
+    yield* inOrder(range(first, recipe.steps), workers * AHEAD_PER_WORKER, (step) => pool.run(step * size + rank));
   } finally {
     await pool.destroy();
   }

@@ -1,13 +1,23 @@
 import { clamp } from '../../base/numbers.js';
 import type { Random } from '../../base/random.js';
 import { chooseInk, layOnPaper, makePaper } from '../../corpus/lay-on-paper.js';
-import type { Pack, PackedLine, Region } from '../../corpus/pack.js';
 import { isPlainWriting, liftInk } from '../../corpus/lift-ink.js';
+import type { Pack, PackedLine, Region } from '../../corpus/pack.js';
 import type { PixelStore, Sheet } from '../../corpus/store.js';
 import { boxBlur } from '../../image/blur.js';
 import { insidePadding } from '../../image/levels.js';
 import { paintOutside, polygonMask } from '../../image/polygon.js';
-import { type Box, blankRaster, clipBox, inverted, LINE_HEIGHT, paste, type Raster, toGrey, toRgb } from '../../image/raster.js';
+import {
+  type Box,
+  blankRaster,
+  clipBox,
+  inverted,
+  LINE_HEIGHT,
+  paste,
+  type Raster,
+  toGrey,
+  toRgb,
+} from '../../image/raster.js';
 import { type Warp, warp, warpOf } from '../../image/warp.js';
 import { Balanced } from './choosing.js';
 import { handWarp } from './handwarp.js';
@@ -139,7 +149,9 @@ export class CleanSamples {
   private anyWindow(sheets: Sheet[], width: number, height: number, random: Random): Raster[] {
     const step = random.logUniform(0.7, 1.7);
     const size = { width: width * step, height: height * step };
-    const [left, top] = [sheets[0].width - size.width, sheets[0].height - size.height].map((slack) => slack * random.next());
+    const [left, top] = [sheets[0].width - size.width, sheets[0].height - size.height].map(
+      (slack) => slack * random.next(),
+    );
     const box = clipBox({ left, top, ...size }, sheets[0]);
     const mapping = turned(width, height, box.width / 2, box.height / 2, step, random.uniform(-0.05, 0.05));
     return sheets.map((sheet) => warp(this.store.read(sheet, box), mapping));

@@ -1,6 +1,6 @@
 import type { Random } from '../../base/random.js';
 import { liftInk, rednessOf } from '../../corpus/lift-ink.js';
-import { applyDamage, type DamageSettings, type Damaged } from '../../damage/damage.js';
+import { applyDamage, type Damaged, type DamageSettings } from '../../damage/damage.js';
 import { profileOf } from '../../damage/profiles.js';
 import { contrastOf, paperUnit } from '../../image/levels.js';
 import { type Colour, type Raster, scaled } from '../../image/raster.js';

@@ -3,12 +3,12 @@ import { Random } from '../../base/random.js';
 import type { Pack } from '../../corpus/pack.js';
 import type { PixelStore } from '../../corpus/store.js';
 import { LINE_HEIGHT } from '../../image/raster.js';
+import { throughJpegFile } from '../../image/resize.js';
 import { restorerNetwork } from '../../nets/architecture.js';
 import type { MixedSampling, RestorerRecipe } from '../recipe.js';
 import { linesOfLikeWidth, workingWidth } from './choosing.js';
 import { CleanSamples } from './clean-samples.js';
 import { pairMaker } from './look-pairs.js';
-import { throughJpegFile } from '../../image/resize.js';
 import { collate, type PairBatch } from './pairs.js';
 
 /** Height and width. The taller windows teach the network pages, where a line has no border above and below. */
@@ -43,7 +43,9 @@ export function mixedBatches(
     const blur = reading && random.chance(0.6) ? random.uniform(0.5, 1.2) : undefined;
     for (const part of reading ? [batch.damaged] : [batch.damaged, batch.clean]) {
       const [count, height, width, channels] = part.shape;
-      part.data = (await throughJpegFile({ width, height: count * height, channels, data: part.data }, quality, blur)).data.slice();
+      part.data = (
+        await throughJpegFile({ width, height: count * height, channels, data: part.data }, quality, blur)
+      ).data.slice();
     }
     return batch;
   }
@@ -54,7 +56,11 @@ export function mixedBatches(
     const pairs = Array.from(
       { length: Math.ceil((sampling.windows * LINE_HEIGHT * 256) / (2 * width * height)) },
       (_, i) => {
-        const window = samples[reading ? 'knownWindow' : 'window'](width, height, new Random(recipe.seed, 'window', step, i));
+        const window = samples[reading ? 'knownWindow' : 'window'](
+          width,
+          height,
+          new Random(recipe.seed, 'window', step, i),
+        );
         return [0, 1].map((variant) => pairOf(window, new Random(recipe.seed, 'window', step, i, variant), false));
       },
     );
@@ -79,5 +85,6 @@ export function mixedBatches(
   }
 
   const makers = lineShares.written + lineShares.typeset > 0 ? [windows, wholeLines] : [windows];
-  return (step) => Promise.all(makers.map((make, i) => rescanned(make(step), new Random(recipe.seed, 'rescan', step, i))));
+  return (step) =>
+    Promise.all(makers.map((make, i) => rescanned(make(step), new Random(recipe.seed, 'rescan', step, i))));
 }

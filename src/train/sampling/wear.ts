@@ -32,7 +32,8 @@ export function paleInk(image: Raster, ink: Raster, random: Random): Raster {
   for (let y = 0, i = 0; y < height; y++) {
     for (let x = 0; x < width; x++, i++) {
       if (near[i] < 1) continue;
-      const gone = clamp(usual + unevenness * flow.at(x, y) + flaking * flakes.at(x, y), 0, 0.8) * smoothstep(0, 40, near[i]);
+      const gone =
+        clamp(usual + unevenness * flow.at(x, y) + flaking * flakes.at(x, y), 0, 0.8) * smoothstep(0, 40, near[i]);
       for (let c = 0; c < 3; c++) pixels[3 * i + c] += gone * (1 - c * brown) * (paper[c] - pixels[3 * i + c]);
     }
   }
@@ -48,7 +49,8 @@ export function softened(image: Raster, random: Random): Raster {
   const brown = paper[0] === paper[2] ? 0 : random.uniform(0, 0.25);
   for (let c = 0; c < 3; c++) {
     const plane = boxBlur(new Float32Array(channelOf(image, c).data), image.width, blur);
-    for (let i = 0; i < plane.length; i++) pixels[3 * i + c] = paper[c] + left * (1 + (c - 1) * brown) * (plane[i] - paper[c]);
+    for (let i = 0; i < plane.length; i++)
+      pixels[3 * i + c] = paper[c] + left * (1 + (c - 1) * brown) * (plane[i] - paper[c]);
   }
   return soft;
 }

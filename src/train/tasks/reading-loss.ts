@@ -24,7 +24,12 @@ export function readingLoss(
   { ink, red, barren, real }: ReadingTarget,
 ): { ideal: Tensor; entropy: Tensor } {
   const visible = ink.sub(ink.mul(barren));
-  const weight = real.mul(visible.mul(INK_WEIGHT - 1).add(barren.mul(BARREN_WEIGHT - 1)).add(1));
+  const weight = real.mul(
+    visible
+      .mul(INK_WEIGHT - 1)
+      .add(barren.mul(BARREN_WEIGHT - 1))
+      .add(1),
+  );
   const ofInk = aten('binary_cross_entropy_with_logits', logits.ink, visible, weight, null, SUM);
   const ofColour = aten('binary_cross_entropy_with_logits', logits.red, red, visible, null, SUM);
   return { ideal: drawInk(ops, ink, red), entropy: ofInk.add(ofColour.mul(RED_WEIGHT)) };
