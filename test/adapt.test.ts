@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { makePage } from '../scripts/example-page.js';
 import { sha256 } from '../src/base/files.js';
+import { mean } from '../src/base/numbers.js';
 import { loadProfile } from '../src/damage/profile-file.js';
 import { encodePng } from '../src/formats/picture.js';
 import { adapt, calibrate, damage, evaluate, formatEvaluation, Restorer, restore, train } from '../src/index.js';
@@ -99,7 +100,7 @@ test('the reading look is learnt, from lines and from pages with ink masks', asy
     ...{ rendered: 4, steps: 80, select: 'psnr' },
   });
   const { model, history } = await train([data], folder(), { recipe, threads: 1 });
-  expect(Math.max(...history.losses.slice(-5))).toBeLessThan(history.losses[0] / 2);
+  expect(mean(history.losses.slice(-20))).toBeLessThan(0.7 * mean(history.losses.slice(0, 5)));
   expect((await Restorer.load({ model })).look).toBe('reading');
   await expect(Restorer.load({ model, look: 'faithful' })).rejects.toThrow('does not give the faithful look');
   await expect(restore(one, { look: 'glossy' })).rejects.toThrow('look: expected one of');

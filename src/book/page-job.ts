@@ -98,7 +98,10 @@ export class PageJob {
       release = await this.budget.take(pixels);
     };
     try {
-      const { makers, ...facts } = await this.prepare(page, choices, admit, earlier !== undefined);
+      const { makers, ...facts } = await this.prepare(page, choices, admit, {
+        seenBefore: earlier !== undefined,
+        needsImage: stale.includes('image'),
+      });
       if (!makers) return { ...record, ...facts };
       // What was made for another result would now mislead, so it goes, asked for or not.
       for (const part of PARTS.filter((own) => stale.includes(own) || (made[own] && made[own].key !== keys[own]))) {
@@ -120,19 +123,23 @@ export class PageJob {
     page: Gathered,
     choices: Choices,
     admit: (pixels: number) => Promise<void>,
-    seenBefore: boolean,
+    { seenBefore, needsImage }: Record<'seenBefore' | 'needsImage', boolean>,
   ): Promise<Partial<PageRecord> & { makers?: Record<Part, () => Promise<Files>> }> {
     const { workshop } = this;
     const { source, options, restorer, hash, xmls } = page;
     const decoded = await workshop.decode(page, admit);
     const { picture, scan, listed } = decoded;
     if (picture.restoration && !options.again) return { note: ALREADY_RESTORED };
-    const proposal =
-      (seenBefore && (await workshop.recall(page, decoded))) || (await workshop.propose(page, decoded, this.folder));
+    const recalled = seenBefore ? await workshop.recall(page, decoded) : undefined;
+    const proposal = recalled ?? (await restorer.propose(scan, listed, options));
     const lines = linesOf(proposal, listed);
     const pixels = render(picture.pixels, proposal, choices);
     const provenance = restorer.provenance(hash, source.page, choices);
     const xmp = xmpOf(provenance);
+    // Encoding is the longest step, and has a thread of its own, so it starts first.
+    const encoded = needsImage ? encodePicture({ ...picture, pixels }, xmp) : undefined;
+    const report = reportPage(scan, proposal, renderWorking(scan, proposal, choices), lines);
+    const [image = ''] = await Promise.all([encoded, recalled ?? workshop.remember(page, proposal, this.folder)]);
     const { stem } = source;
     const imageName = stem + ENDINGS[picture.output];
 
@@ -150,11 +157,11 @@ export class PageJob {
     const copy = (xml: string): string => copyLayout(xml, basename(imageName), describeProvenance(provenance));
     return {
       provenance,
-      report: reportPage(scan, proposal, renderWorking(scan, proposal, choices), lines),
+      report,
       outlines: lines.map(({ polygon }) => rounded(polygon)),
       note: proposal.kind === 'blank' ? NO_WRITING : undefined,
       makers: {
-        image: async () => ({ [imageName]: await encodePicture({ ...picture, pixels }, xmp) }),
+        image: async () => ({ [imageName]: image }),
         xml: async () =>
           Object.fromEntries(xmls.map((xml, i) => [`${stem}${i ? `.layout${i + 1}` : ''}.xml`, copy(xml)])),
         changes: async () => ({ [stem + CHANGES]: await encodePng(changeMap(scan, toRgb(pixels), proposal), xmp) }),

@@ -1,13 +1,16 @@
 import { existsSync, statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { TarmimError } from '../base/errors.js';
 import type { FileResult, JobOptions } from '../formats/file-job.js';
 import { OutputFolder, WORKING } from '../formats/output-folder.js';
 import { refuseReplacing } from '../formats/output-plan.js';
 import { ENDINGS } from '../formats/picture.js';
+import { isModelName } from '../nets/model-file.js';
 import { SHIPPED } from '../restore/looks.js';
 import { checkOptions, type ModelOptions, type RestoreOptions } from '../restore/restorer.js';
 import { BUNDLES, type Bundle, bundleOf } from './bundle.js';
+import { crewSize } from './crew.js';
 import { readSettings } from './decisions.js';
 import { type Book, listBook } from './list-pages.js';
 import { CHANGES } from './page-job.js';
@@ -95,7 +98,13 @@ export async function restoreFiles(
     throw new TarmimError(`pages: the inputs have ${all.length}, so ${options.pages} names none`);
   const pages = chosen.filter((_, i) => !shard || i % shard.count === shard.index - 1);
   const { device, threads, onNotice, onProgress } = options;
-  const workshop = new Workshop(kind ? pagesFolderOf(out, pages) : out, { device, threads, onNotice });
+  const isQuickToLoad = (device ?? 'cpu') === 'cpu' && (!options.model || isModelName(options.model));
+  const processes = isQuickToLoad ? crewSize(pages, threads ?? availableParallelism()) : 1;
+  const workshop = new Workshop(kind ? pagesFolderOf(out, pages) : out, {
+    device,
+    threads: processes > 1 ? 1 : threads,
+    onNotice,
+  });
   try {
     const settled = await settle(workshop, options);
     const beside = kind && (await OutputFolder.open(dirname(out), 'restore'));
@@ -114,7 +123,7 @@ export async function restoreFiles(
       workshop,
       pages.map((source) => ({ source, options: settled })),
       {
-        ...{ shard, failures, onNotice, finish },
+        ...{ shard, processes, failures, onNotice, finish },
         onProgress: (result, done) => onProgress?.(result, failures.length + done, total),
       },
     );

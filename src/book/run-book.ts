@@ -4,6 +4,7 @@ import { TarmimError } from '../base/errors.js';
 import { FILES_AT_ONCE, type FileResult, type JobOptions } from '../formats/file-job.js';
 import { whileHolding } from '../formats/folder-lock.js';
 import { OutputFolder } from '../formats/output-folder.js';
+import { Crew } from './crew.js';
 import { PageJob } from './page-job.js';
 import { allRecords, type PageTask, workingPath } from './records.js';
 import { reportOf } from './report.js';
@@ -12,6 +13,8 @@ import type { Workshop } from './workshop.js';
 
 export interface RunOptions extends JobOptions {
   shard?: Shard;
+  /** How many processes share the work, this one included. */
+  processes?: number;
   /** Inputs that could not be listed, for the report. */
   failures?: FileResult[];
   onNotice?: (notice: string) => void;
@@ -19,21 +22,26 @@ export interface RunOptions extends JobOptions {
   finish?: () => Promise<void>;
 }
 
-async function runPages(job: PageJob, tasks: PageTask[], { onProgress }: JobOptions): Promise<FileResult[]> {
+async function runPages(
+  crew: Crew,
+  tasks: PageTask[],
+  { onProgress, processes = 1 }: RunOptions,
+): Promise<FileResult[]> {
   const results: FileResult[] = [];
   const running = new Set<Promise<unknown>>();
   const run = (task: PageTask): Promise<FileResult> => {
-    const result = job.run(task);
+    const result = crew.run(task);
     const settled: Promise<unknown> = result.catch(() => {}).then(() => running.delete(settled));
     running.add(settled);
     return result;
   };
   try {
-    for await (const result of inOrder(tasks, FILES_AT_ONCE, run))
+    for await (const result of inOrder(tasks, FILES_AT_ONCE * processes, run))
       onProgress?.(result, results.push(result), tasks.length);
   } finally {
     // The folder must not be let go while a page is still being written.
     await Promise.all(running);
+    crew.dismiss();
   }
   return results;
 }
@@ -65,7 +73,12 @@ export async function runBook(workshop: Workshop, tasks: PageTask[], options: Ru
     return await whileHolding(workingPath(out, 'locks'), claim, async () => {
       const folder = await OutputFolder.open(out, 'restore', writer);
       folder.sweep();
-      const results = await runPages(new PageJob(workshop, folder), tasks, options);
+      const job = new PageJob(workshop, folder);
+      const results = await runPages(
+        new Crew((task) => job.run(task), options.processes ?? 1, out, writer),
+        tasks,
+        options,
+      );
       await writeReport(out, writer, options);
       await options.finish?.();
       return results;

@@ -94,11 +94,9 @@ export class Workshop {
     return readProposal(this.proposalPath(page), page.key, scan);
   }
 
-  /** Runs the network, and stores what it says of a page. A line is quicker to restore again than to store. */
-  async propose(page: Gathered, { scan, listed }: Decoded, folder: OutputFolder): Promise<Proposal> {
-    const proposal = await page.restorer.propose(scan, listed, page.options);
+  /** Stores what the network says of a page. A line is quicker to restore again than to store. */
+  async remember(page: Gathered, proposal: Proposal, folder: OutputFolder): Promise<void> {
     if (proposal.kind === 'page')
       await folder.writeWorking(this.proposalPath(page), await encodeProposal(page.key, proposal));
-    return proposal;
   }
 }

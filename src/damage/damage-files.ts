@@ -47,7 +47,7 @@ async function chooseProfile({
 function lineHeightOf(image: Raster): number {
   return Math.max(
     MIN_LINE_HEIGHT,
-    looksLikeLine(image) ? image.height : (estimateLineHeight(image) ?? image.height / 24),
+    looksLikeLine(image) ? image.height : (estimateLineHeight(toGrey(image)) ?? image.height / 24),
   );
 }
 

@@ -1,4 +1,4 @@
-import { onnxRunner } from './onnx/runner.js';
+import { hasCudaRuntime, onnxRunner } from './onnx/runner.js';
 import type { Forward, Runner, Weights } from './ops.js';
 import { openDevice } from './torch/device.js';
 import { TorchOps, torchRunner } from './torch/ops.js';
@@ -8,13 +8,14 @@ export interface EngineOptions {
   threads?: number;
 }
 
-/** ONNX Runtime on the CPU; libtorch, in float32, on any other device. */
+/** ONNX Runtime on the CPU, and on CUDA where its provider is installed; else libtorch, in float32. */
 export async function openRunner<Output extends string>(
   forward: Forward<Output>,
   weights: Weights,
   outputs: readonly Output[],
   { device = 'cpu', threads }: EngineOptions = {},
 ): Promise<Runner<Output>> {
-  if (device === 'cpu') return onnxRunner(forward, weights, outputs, threads);
+  if (device === 'cpu' || (/^cuda(:\d+)?$/.test(device) && hasCudaRuntime()))
+    return onnxRunner(forward, weights, outputs, threads, device);
   return torchRunner(forward, TorchOps.upload(weights, openDevice(device).name), device);
 }

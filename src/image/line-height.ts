@@ -1,4 +1,4 @@
-import { type Raster, toGrey } from './raster.js';
+import type { Raster } from './raster.js';
 
 const BANDS = 12;
 const MIN_SPACING = 12;
@@ -14,35 +14,47 @@ export function looksLikeLine({ width, height }: { width: number; height: number
   return height <= 256 || width >= (height <= 512 ? 1.5 : 3) * height;
 }
 
-/** For each row of a band, how much the grey level steps along it: writing does, paper and stains do not. */
-function activityOf({ width, height, data }: Raster, left: number, right: number, step: number): Float32Array {
-  const rows = new Float32Array(height);
-  for (let y = 0; y < height; y++) {
-    for (let at = y * width + left, end = y * width + right - step; at < end; at += step)
-      rows[y] += Math.abs(data[at + step] - data[at]);
+/** For every `step`th row of a band, how much the level steps along it: writing does, paper and stains do not. */
+function activityOf(
+  { width, height, channels, data }: Raster,
+  left: number,
+  right: number,
+  step: number,
+): Float32Array {
+  const rows = new Float32Array(Math.ceil(height / step));
+  const stride = step * channels;
+  for (let row = 0; row < rows.length; row++) {
+    const start = row * step * width * channels + (channels >> 1);
+    let total = 0;
+    for (let at = start + left * channels, end = start + right * channels - stride; at < end; at += stride)
+      total += Math.abs(data[at + stride] - data[at]);
+    rows[row] = (total * step) / (right - left);
   }
-  return rows.map((total) => (total * step) / (right - left));
+  return rows;
 }
 
-/** The height of a page's lines in pixels, from the period of its rows, or nothing if it shows no lines. */
+/** The height of a page's lines in pixels, from the period of its rows, or nothing if it shows no lines. It goes by grey or green. */
 export function estimateLineHeight(page: Raster): number | undefined {
-  const grey = toGrey(page);
-  const step = Math.max(1, Math.round(grey.height / 1200));
-  const longest = Math.floor(grey.height / 3 / step);
+  const step = Math.max(1, Math.round(page.height / 1200));
+  const longest = Math.floor(page.height / 3 / step);
   const correlation = new Float64Array(longest + 1);
   // Narrow bands, so that slanting lines and two columns keep their period.
   for (let band = 0; band < BANDS; band++) {
-    const [left, right] = [band, band + 1].map((edge) => Math.floor((edge * grey.width) / BANDS));
+    const [left, right] = [band, band + 1].map((edge) => Math.floor((edge * page.width) / BANDS));
     if (right - left <= step) continue;
-    const rows = activityOf(grey, left, right, step).filter((_, y) => y % step === 0);
+    const rows = activityOf(page, left, right, step);
     // A running mean is taken off, since the margins would otherwise outweigh the lines.
     const reach = Math.ceil(rows.length / 12);
+    const sums = [0];
+    for (const value of rows) sums.push(sums[sums.length - 1] + value);
     const waves = rows.map((value, y) => {
-      const near = rows.subarray(Math.max(0, y - reach), y + reach);
-      return value - near.reduce((a, b) => a + b) / near.length;
+      const [from, to] = [Math.max(0, y - reach), Math.min(rows.length, y + reach)];
+      return value - (sums[to] - sums[from]) / (to - from);
     });
     for (let lag = 0; lag <= longest; lag++) {
-      for (let y = lag; y < waves.length; y++) correlation[lag] += (waves[y] * waves[y - lag]) / (BANDS * waves.length);
+      let total = 0;
+      for (let y = lag; y < waves.length; y++) total += waves[y] * waves[y - lag];
+      correlation[lag] += total / (BANDS * waves.length);
     }
   }
   if (!(correlation[0] > MIN_ACTIVITY ** 2)) return undefined;

@@ -67,8 +67,14 @@ export function toRgb(image: Raster<Samples>): Raster {
   const rgb = blankRaster(width, height, 3);
   const full = deep ? 65535 : 255;
   const step = channels < 3 ? 0 : 1;
+  if (channels % 2 === 1) {
+    const [out, scale] = [rgb.data, 255 / full];
+    for (let at = 0, from = 0; at < out.length; from += channels)
+      for (let c = 0; c < 3; c++) out[at++] = 0.5 + scale * data[from + c * step];
+    return rgb;
+  }
   for (let i = 0, at = 0; i < width * height; i++, at += channels) {
-    const opacity = channels % 2 === 0 ? data[at + channels - 1] / full : 1;
+    const opacity = data[at + channels - 1] / full;
     for (let c = 0; c < 3; c++) rgb.data[3 * i + c] = 255.5 - 255 * opacity * (1 - data[at + c * step] / full);
   }
   return rgb;

@@ -33,12 +33,15 @@ function addDips(data: Uint8Array, start: number, step: number, length: number, 
   return count;
 }
 
-/** The usual width in pixels of the dark strokes of a grey image, or nothing if it has next to none. */
-export function estimateStrokeWidth({ width, height, data }: Raster): number | undefined {
+/** The usual width in pixels of the dark strokes of a grey or RGB image, or nothing if it has next to none. */
+export function estimateStrokeWidth({ width, height, channels, data }: Raster): number | undefined {
   const weights = new Float64Array(MAX_WIDTH);
+  const green = channels >> 1;
   let count = 0;
-  for (let y = 0; y < height; y += Math.ceil(height / SCANS)) count += addDips(data, y * width, 1, width, weights);
-  for (let x = 0; x < width; x += Math.ceil(width / SCANS)) count += addDips(data, x, width, height, weights);
+  for (let y = 0; y < height; y += Math.ceil(height / SCANS))
+    count += addDips(data, y * width * channels + green, channels, width, weights);
+  for (let x = 0; x < width; x += Math.ceil(width / SCANS))
+    count += addDips(data, x * channels + green, width * channels, height, weights);
   if (count < MIN_DIPS) return undefined;
   let left = weights.reduce((total, weight) => total + weight) / 2;
   let middle = 0;

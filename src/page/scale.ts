@@ -1,7 +1,7 @@
 import { clamp, quantile } from '../base/numbers.js';
 import { estimateLineHeight, looksLikeLine } from '../image/line-height.js';
 import { boundsOf, type Point, thicknessOf } from '../image/polygon.js';
-import { type Raster, toGrey } from '../image/raster.js';
+import type { Raster } from '../image/raster.js';
 import { estimateStrokeWidth } from '../image/stroke-width.js';
 
 /** A line's height in stroke widths: the least, the usual and the most that a hand is taken to have. */
@@ -22,8 +22,7 @@ export function pageLineHeight(page: Raster, lines: readonly (readonly Point[])[
       lines.map((line) => Math.min(boundsOf(line).height, 1.7 * thicknessOf(line))),
       0.5,
     );
-  const grey = toGrey(page);
-  const [rows, stroke] = [estimateLineHeight(grey), estimateStrokeWidth(grey)];
+  const [rows, stroke] = [estimateLineHeight(page), estimateStrokeWidth(page)];
   if (!stroke || !rows) return rows ?? (stroke && USUAL * stroke);
   return rows < 5 * stroke ? rows : clamp(Math.sqrt(rows * USUAL * stroke), BOLDEST * stroke, FINEST * stroke);
 }
@@ -32,8 +31,7 @@ export function pageLineHeight(page: Raster, lines: readonly (readonly Point[])[
 export function isLine(image: Raster): boolean {
   if (!looksLikeLine(image)) return false;
   if (image.height < LOWEST_PAGE) return true;
-  const grey = toGrey(image);
-  const stroke = estimateStrokeWidth(grey);
+  const stroke = estimateStrokeWidth(image);
   if (!stroke || image.height < FINEST * stroke) return true;
-  return (estimateLineHeight(grey) ?? 0) < CLOSEST_ROWS * stroke;
+  return (estimateLineHeight(image) ?? 0) < CLOSEST_ROWS * stroke;
 }

@@ -28,7 +28,8 @@ const WRITING_DENSITY = 0.11;
 
 /** The commonest ground among the strokes. */
 function paperAmong({ ground, level }: Cells, weights: Float32Array): Colour {
-  const binOf = (i: number): number => ground.reduce((bin, plane) => 16 * bin + (plane[i] >> 4), 0);
+  const [red, green, blue] = ground;
+  const binOf = (i: number): number => ((red[i] >> 4) << 8) | ((green[i] >> 4) << 4) | (blue[i] >> 4);
   const bins = new Float32Array(4096);
   for (let i = 0; i < weights.length; i++) if (weights[i]) bins[binOf(i)] += weights[i] * level[i];
   const top = bins.indexOf(Math.max(...bins));
@@ -37,7 +38,12 @@ function paperAmong({ ground, level }: Cells, weights: Float32Array): Colour {
     const totals = [0, 0, 0];
     let count = 0;
     for (let i = 0; i < weights.length; i++) {
-      if (!weights[i] || ground.some((plane, c) => Math.abs(plane[i] - paper[c]) > 24)) continue;
+      const distance = Math.max(
+        Math.abs(red[i] - paper[0]),
+        Math.abs(green[i] - paper[1]),
+        Math.abs(blue[i] - paper[2]),
+      );
+      if (!weights[i] || distance > 24) continue;
       for (let c = 0; c < 3; c++) totals[c] += ground[c][i];
       count++;
     }

@@ -24,7 +24,7 @@ export interface PageGuide {
 }
 
 /** The most pixels of a tile without its halo. A line, however long, is one row of tiles. */
-const TILE = { width: 1536, height: 1024 };
+const TILE = { width: 1792, height: 1280 };
 /** A stroke is called conjecture from a probability of about one quarter: a wrong alarm costs less than a missed one. */
 const LOST_LOGIT = -1;
 

@@ -29,10 +29,6 @@ function outside(polygons: Choices['untouched'] = [], size: Size, scale: number,
   return allowed;
 }
 
-function paddingOf({ kind, published }: Proposal, image: Raster<Samples>): Raster | undefined {
-  return kind === 'line' && !published ? insidePadding(toRgb(image)) : undefined;
-}
-
 /** The result at the scan's own size, depth and channels. */
 export function render<Data extends Samples>(
   scan: Raster<Data>,
@@ -41,7 +37,8 @@ export function render<Data extends Samples>(
 ): Raster<Data> {
   if (proposal.kind === 'blank') return scan;
   const { strength, fill = true, untouched } = choices;
-  const allowed = outside(untouched, scan, 1, paddingOf(proposal, scan));
+  const inside = proposal.kind === 'line' && !proposal.published ? insidePadding(toRgb(scan)) : undefined;
+  const allowed = outside(untouched, scan, 1, inside);
   const after = fill ? proposal.restored : withoutConjecture(proposal);
   return carry(scan, proposal.before, after, { strength, allowed, even: proposal.reading });
 }
@@ -54,7 +51,7 @@ export function renderWorking(
 ): Raster {
   const { before, restored } = proposal;
   const after = fill ? restored : withoutConjecture(proposal);
-  const allowed = outside(untouched, before, before.width / scan.width, paddingOf(proposal, before))?.data;
+  const allowed = outside(untouched, before, before.width / scan.width)?.data;
   if (strength === 1 && !allowed) return after;
   const [from, to, data] = [before.data, after.data, new Uint8Array(before.data.length)];
   for (let i = 0, at = 0; at < data.length; i++) {

@@ -85,7 +85,9 @@ export class PageViews {
     if (page.hash !== provenance?.source)
       throw new TarmimError(`${source.input} has changed since it was restored: restore it again`);
     const decoded = await workshop.decode(page);
-    const proposal = (await workshop.recall(page, decoded)) ?? (await workshop.propose(page, decoded, this.folder));
+    const recalled = await workshop.recall(page, decoded);
+    const proposal = recalled ?? (await page.restorer.propose(decoded.scan, decoded.listed, page.options));
+    if (!recalled) await workshop.remember(page, proposal, this.folder);
     const { restorer, hash } = page;
     return new PageView(decoded.scan, proposal, linesOf(proposal, decoded.listed), (choices) =>
       restorer.provenance(hash, source.page, choices),

@@ -30,6 +30,9 @@ class Net:
         return x
 
     def compact(self, image, shape):
+        return self.compact_with_logits(image, shape)[0]
+
+    def compact_with_logits(self, image, shape):
         centred = x = (image - 1) * 2.5
         skips = []
         for level in range(len(shape["widths"])):
@@ -37,9 +40,9 @@ class Net:
             skips.append(x)
         for level in reversed(range(len(skips) - 1)):
             x = self.blocks(skips[level] + F.interpolate(self.conv(x, f"up{level}.enter"), scale_factor=2), f"up{level}")
-        maps = F.pixel_shuffle(self.conv(x, "head"), 2)
+        maps = F.pixel_shuffle(self.conv(x, "head"), 2).float()
         gate = ((4 * maps[:, 4:5]).sigmoid() * 2.5 - 0.5).clamp(0, 1)
-        return image + gate * (centred * maps[:, 3:4] + maps[:, :3]) / 2.5
+        return image + gate * (centred * maps[:, 3:4] + maps[:, :3]) / 2.5, 4 * maps[:, 4:5], 4 * maps[:, 5:6]
 
     def unet(self, x, shape):
         skips = []
@@ -74,21 +77,22 @@ class Net:
         return self.conv(x, "head")
 
 
-for folder in sys.argv[1:]:
-    shape = json.load(open(f"{folder}/architecture.json"))
-    weights = load_file(f"{folder}/weights.safetensors")
-    image = weights.pop("input")
-    learned = {name: value.requires_grad_() for name, value in weights.items() if "running" not in name}
-    optimizer = torch.optim.AdamW(learned.values(), 1e-4, (0.5, 0.999), weight_decay=10)
-    results, losses = {}, []
-    for step in range(3):
-        output = getattr(Net(weights), shape["kind"].replace("-", "_"))(image, shape)
-        loss = output.square().mean()
-        losses.append(loss.item())
-        optimizer.zero_grad()
-        loss.backward()
-        if step == 0:
-            results = {name: value.grad.clone() for name, value in learned.items() if value.grad is not None}
-            results["output"] = output.detach().contiguous()
-        optimizer.step()
-    save_file({**results, "losses": torch.tensor(losses)}, f"{folder}/expected.safetensors")
+if __name__ == "__main__":
+    for folder in sys.argv[1:]:
+        shape = json.load(open(f"{folder}/architecture.json"))
+        weights = load_file(f"{folder}/weights.safetensors")
+        image = weights.pop("input")
+        learned = {name: value.requires_grad_() for name, value in weights.items() if "running" not in name}
+        optimizer = torch.optim.AdamW(learned.values(), 1e-4, (0.5, 0.999), weight_decay=10)
+        results, losses = {}, []
+        for step in range(3):
+            output = getattr(Net(weights), shape["kind"].replace("-", "_"))(image, shape)
+            loss = output.square().mean()
+            losses.append(loss.item())
+            optimizer.zero_grad()
+            loss.backward()
+            if step == 0:
+                results = {name: value.grad.clone() for name, value in learned.items() if value.grad is not None}
+                results["output"] = output.detach().contiguous()
+            optimizer.step()
+        save_file({**results, "losses": torch.tensor(losses)}, f"{folder}/expected.safetensors")

@@ -6,7 +6,10 @@
 #include <vector>
 
 namespace gloo {
-class Context;
+class Context {
+ public:
+  void setTimeout(std::chrono::milliseconds);
+};
 namespace transport {
 class Device;
 class UnboundBuffer;

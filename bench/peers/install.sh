@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# Installs the peers that only the benchmarks need into .venv-peers, unless PEERS_PYTHON names a Python that has them.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+[ -n "${PEERS_PYTHON:-}" ] || [ -f .venv-peers/complete ] && exit 0
+python3 -m venv .venv-peers
+.venv-peers/bin/python -m pip install -qq torch==2.13.0 kraken==7.1.1 augraphy==8.2.6
+.venv-peers/bin/python -m pip install -qq safetensors==0.8.0
+touch .venv-peers/complete
