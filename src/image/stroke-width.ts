@@ -33,8 +33,13 @@ function addDips(data: Uint8Array, start: number, step: number, length: number, 
   return count;
 }
 
-/** The usual width in pixels of the dark strokes of a grey or RGB image, or nothing if it has next to none. */
-export function estimateStrokeWidth({ width, height, channels, data }: Raster): number | undefined {
+/** The usual width in pixels, and the width of the broader ones, of the dark strokes of a grey or RGB image, or nothing if it has next to none. */
+export function estimateStrokeWidth({
+  width,
+  height,
+  channels,
+  data,
+}: Raster): { usual: number; broad: number } | undefined {
   const weights = new Float64Array(MAX_WIDTH);
   const green = channels >> 1;
   let count = 0;
@@ -43,8 +48,10 @@ export function estimateStrokeWidth({ width, height, channels, data }: Raster): 
   for (let x = 0; x < width; x += Math.ceil(width / SCANS))
     count += addDips(data, x * channels + green, width * channels, height, weights);
   if (count < MIN_DIPS) return undefined;
-  let left = weights.reduce((total, weight) => total + weight) / 2;
-  let middle = 0;
-  while (left > weights[middle]) left -= weights[middle++];
-  return middle - 0.5 + left / weights[middle];
+  const widthAt = (share: number): number => {
+    let [left, width] = [share * weights.reduce((total, weight) => total + weight), 0];
+    while (left > weights[width]) left -= weights[width++];
+    return width - 0.5 + left / weights[width];
+  };
+  return { usual: widthAt(0.5), broad: widthAt(0.8) };
 }

@@ -41,7 +41,21 @@ export function findPaint(cells: Cells, paper: Colour): Float32Array {
   const isPaint = (group: number[]): boolean =>
     group.filter((i) => margins[i] > 0.1).length > 0.25 * group.length || hasOutline(group);
   // Between the colours of a painting lie tones that paper might have too.
-  return dilate(close(largeGroups(tinted, width, 8, isPaint), width, 5), width, 3);
+  const paint = close(largeGroups(tinted, width, 8, isPaint), width, 5);
+  const paperLevel = luma(...paper);
+  const dim = mask(paint.length, (i) => paint[i] || cells.level[i] * (1 - cells.ink[i]) < 0.62 * paperLevel);
+  const isPainting = (group: number[]): boolean => group.filter((i) => paint[i]).length > 0.15 * group.length;
+  // Opened, so that a line of writing that touches a painting is not drawn into it.
+  const painting = largeGroups(dilate(erode(close(dim, width, 1), width, 3), width, 3), width, 0, isPainting);
+  return dilate(
+    close(
+      paint.map((own, i) => Math.max(own, painting[i])),
+      width,
+      4,
+    ),
+    width,
+    3,
+  );
 }
 
 /** 1 on backing, missing corners, seals and ornament. Unlike a stain, these carry no writing and end at an edge. */
@@ -53,7 +67,13 @@ export function findForeign(cells: Cells, paper: Colour, strokes: Float32Array, 
     const tone = level[i] / paperLevel;
     const bare = (tone < 0.68 || tone > 1.16) && nearStrokes[i] < 0.12;
     const crowded = tone < 0.8 && nearStrokes[i] > 0.95;
-    return tone < DARKEST_LEAF || bare || crowded || weight[i] > HEAVIEST_WRITING;
+    return (
+      tone < DARKEST_LEAF ||
+      (tone < DARKEST_AT_RIM && nearStrokes[i] < 0.5) ||
+      bare ||
+      crowded ||
+      weight[i] > HEAVIEST_WRITING
+    );
   });
   const hasOutline = outlined(other, cells, paper);
   const isForeign = (group: number[]): boolean => {
@@ -68,4 +88,11 @@ export function findForeign(cells: Cells, paper: Colour, strokes: Float32Array, 
     return usual < (atRim ? DARKEST_AT_RIM : DARKEST_LEAF) || hasOutline(group);
   };
   return dilate(close(largeGroups(other, width, 0, isForeign), width, 3), width, 3);
+}
+
+/** 1 on medallions, seals and diagrams. Writing leaves bare paper between its lines; these leave none. */
+export function findOrnament({ width }: Cells, firmMarks: Float32Array): Float32Array {
+  const reach = CELLS_PER_LINE / 2;
+  const full = boxBlur(firmMarks.slice(), width, reach).map((share) => Number(share > 0.95));
+  return dilate(largeGroups(full, width, CELLS_PER_LINE), width, reach + 3);
 }

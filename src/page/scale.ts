@@ -6,6 +6,8 @@ import { estimateStrokeWidth } from '../image/stroke-width.js';
 
 /** A line's height in stroke widths: the least, the usual and the most that a hand is taken to have. */
 const [BOLDEST, USUAL, FINEST] = [10, 14.5, 24];
+/** A line is at least this many of its broader strokes high, or the bars of a Kufic hand would be taken for blots. */
+const BROADEST = 8.5;
 /** Rows that lie closer than this many stroke widths are not lines of writing. */
 const CLOSEST_ROWS = 7;
 /** Three lines that can be read need this many pixels. */
@@ -22,16 +24,17 @@ export function pageLineHeight(page: Raster, lines: readonly (readonly Point[])[
       lines.map((line) => Math.min(boundsOf(line).height, 1.7 * thicknessOf(line))),
       0.5,
     );
-  const [rows, stroke] = [estimateLineHeight(page), estimateStrokeWidth(page)];
-  if (!stroke || !rows) return rows ?? (stroke && USUAL * stroke);
-  return rows < 5 * stroke ? rows : clamp(Math.sqrt(rows * USUAL * stroke), BOLDEST * stroke, FINEST * stroke);
+  const [rows, { usual: stroke = 0, broad = 0 } = {}] = [estimateLineHeight(page), estimateStrokeWidth(page)];
+  if (!stroke || !rows) return rows ?? (USUAL * stroke || undefined);
+  if (rows < 5 * stroke) return rows;
+  return clamp(Math.max(Math.sqrt(rows * USUAL * stroke), BROADEST * broad), BOLDEST * stroke, FINEST * stroke);
 }
 
 /** Whether an image that comes with no layout is one line. A strip that holds three rows of writing or more is a page. */
 export function isLine(image: Raster): boolean {
   if (!looksLikeLine(image)) return false;
   if (image.height < LOWEST_PAGE) return true;
-  const stroke = estimateStrokeWidth(image);
+  const stroke = estimateStrokeWidth(image)?.usual;
   if (!stroke || image.height < FINEST * stroke) return true;
   return (estimateLineHeight(image) ?? 0) < CLOSEST_ROWS * stroke;
 }

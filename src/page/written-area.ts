@@ -4,7 +4,7 @@ import { close, dilate, erode } from '../image/morphology.js';
 import { type Point, polygonMask, scalePoints } from '../image/polygon.js';
 import { type Colour, luma, type Raster, wholeOf } from '../image/raster.js';
 import { CELL, CELLS_PER_LINE, type Cells, cellsOf, largeGroups, mask } from './cells.js';
-import { DARKEST_LEAF, findForeign, findPaint } from './not-paper.js';
+import { DARKEST_LEAF, findForeign, findOrnament, findPaint } from './not-paper.js';
 import { findRules } from './rules.js';
 
 /** Where a page at the working scale is written on. Each array has a value for each cell. */
@@ -17,7 +17,7 @@ export interface WrittenArea {
   strokes: Float32Array;
   /** 1 where the cell is the leaf itself, and not backing, a painting, gold or a seal. */
   leaf: Float32Array;
-  /** From 1 among the writing to 0 away from it, and 0 off the leaf and on frames. */
+  /** From 1 among the writing to 0 away from it, and 0 off the leaf and on frames and ornament. */
   written: Float32Array;
 }
 
@@ -76,8 +76,11 @@ export function findWrittenArea(page: Raster, lines: readonly (readonly Point[])
   const paper = paperAmong(cells, likely);
   const paperLevel = luma(...paper);
 
+  // The grain of a dark binding takes a large share of little light.
+  const isDeep = (i: number): boolean =>
+    level[i] > DARKEST_LEAF * paperLevel && contrast[i] * level[i] > 0.24 * usual * paperLevel;
   const paint = findPaint(cells, paper);
-  const strokes = mask(count, (i) => marks[i] && !paint[i] && level[i] > DARKEST_LEAF * paperLevel);
+  const strokes = mask(count, (i) => marks[i] && !paint[i] && isDeep(i));
   const density = densityOf(mask(count, (i) => strokes[i] && isFirm(i)));
   const writing = mask(count, (i) => listed[i] || (strokes[i] && density[i] > WRITING_DENSITY));
   const foreign = findForeign(cells, paper, strokes, listed);
@@ -93,9 +96,13 @@ export function findWrittenArea(page: Raster, lines: readonly (readonly Point[])
     CELLS_PER_LINE ** 2 / 2,
   );
   const written = boxBlur(dilate(block, width, CELLS_PER_LINE), width, CELLS_PER_LINE / 2);
+  const ornament = findOrnament(
+    cells,
+    mask(count, (i) => contrast[i] > 0.42 * usual),
+  );
   const inland = boxBlur(
     erode(
-      leaf.map((own, i) => own * (1 - rules[i])),
+      leaf.map((own, i) => own * (1 - rules[i]) * (1 - ornament[i] * (1 - listed[i]))),
       width,
       1,
     ),

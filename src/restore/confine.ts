@@ -13,17 +13,20 @@ export function shareOf(shares: Float32Array, { width, height }: Size, working: 
   return fromSharp(spread.extract(wholeOf(working)));
 }
 
-/** Keeps only the `wanted` share of each change, in place. With `area`, no change may pale a rubric or other colour,
- * nor a stroke that stays one. */
+/**
+ * Keeps only the `wanted` share of each change, in place. With `area`, no change may touch a rubric or other colour,
+ * nor pale a stroke that stays one.
+ */
 export function confine(before: Raster, { restored, lost }: Prediction, wanted: Raster, area?: WrittenArea): void {
   const { paper, contrast = 1 } = area ?? {};
   const [from, to, shares] = [before.data, restored.data, wanted.data];
   for (let i = 0, at = 0; i < shares.length; i++, at += 3) {
     let share = shares[i] / 255;
     if (share === 0) lost.data[i] = 0;
-    if (paper && share && to[at + 1] > from[at + 1]) {
-      share *= smoothstep(0.08, 0.01, pigmentOf(from[at] / paper[0], from[at + 1] / paper[1], from[at + 2] / paper[2]));
-      if (!lost.data[i]) share *= smoothstep(0.65, 0.35, (1 - to[at + 1] / paper[1]) / contrast);
+    if (paper && share && to[at + 1] !== from[at + 1]) {
+      share *= smoothstep(0.05, 0, pigmentOf(from[at] / paper[0], from[at + 1] / paper[1], from[at + 2] / paper[2]));
+      if (!lost.data[i] && to[at + 1] > from[at + 1])
+        share *= smoothstep(0.65, 0.35, (1 - to[at + 1] / paper[1]) / contrast);
     }
     if (share === 1) continue;
     for (let c = at; c < at + 3; c++) to[c] = from[c] + share * (to[c] - from[c]) + 0.5;

@@ -4,13 +4,15 @@ import { toPublishedHeight } from '../image/pillow-resize.js';
 import { cornersOf, type Point, scalePoints } from '../image/polygon.js';
 import { blankRaster, LINE_HEIGHT, luma, type Raster, wholeOf } from '../image/raster.js';
 import { resize } from '../image/resize.js';
-import { readingStretch } from '../nets/reading.js';
+import { READING_PAPER, readingStretch } from '../nets/reading.js';
 import { CELL } from '../page/cells.js';
 import { findLines } from '../page/find-lines.js';
 import { isLine, pageLineHeight } from '../page/scale.js';
 import { findWrittenArea, paperField } from '../page/written-area.js';
 import { confine, shareOf } from './confine.js';
+import { keepFirmStrokes, keepGrainFaint } from './keep-strokes.js';
 import type { Prediction, Predictor } from './predictor.js';
+import { findSolidForms } from './solid-forms.js';
 
 export const KINDS = ['lines', 'pages'] as const;
 
@@ -96,9 +98,18 @@ async function proposePage(predictor: Predictor, scan: Raster, lines: Point[][],
   // A page whose ink is pale throughout would otherwise be taken for show-through, and paled further.
   const stretch = reading ? readingStretch(area.contrast) : clamp(USUAL_CONTRAST / area.contrast, 1, 2.2);
   const paper = { cell: CELL, width: area.cells.width, planes, stretch };
-  const wanted = await shareOf(reading ? area.leaf : area.written, area.cells, before);
-  const prediction = await predictor.predict(before, { paper, wanted });
-  confine(before, prediction, wanted, reading ? undefined : area);
+  const region = reading ? area.leaf : area.written;
+  const prediction = await predictor.predict(before, { paper, wanted: await shareOf(region, area.cells, before) });
+  const paperAfter = reading ? READING_PAPER : area.paper;
+  const { kept, blots } = findSolidForms(before, prediction, area, paperAfter[1]);
+  keepFirmStrokes(before, prediction, area, blots, paperAfter);
+  if (!reading) keepGrainFaint(before, prediction, area);
+  const allowed = await shareOf(
+    region.map((share, i) => share * (1 - kept[i])),
+    area.cells,
+    before,
+  );
+  confine(before, prediction, allowed, reading ? undefined : area);
   const found = lines.length ? [] : findLines(area).map((line) => scalePoints(line, 1 / scale));
   return { ...findings, lines: found, paper: luma(...area.paper), before, ...prediction };
 }

@@ -25,6 +25,7 @@ export async function* batchesFrom<Batch>(
   try {
     yield* inOrder(range(first, recipe.steps), workers * AHEAD_PER_WORKER, (step) => pool.run(step * size + rank));
   } finally {
-    await pool.destroy();
+    // A batch that arrives after its pool has gone is no fault, and must not hide the one that ended the run.
+    await pool.on('error', () => {}).destroy();
   }
 }
