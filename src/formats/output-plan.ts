@@ -41,7 +41,7 @@ export function outputStems(images: { name: string }[], endings: readonly string
 }
 
 /** The same for every name of a file: a link, another case, another path. */
-export function identityOf(path: string): string | undefined {
+function identityOf(path: string): string | undefined {
   const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
   // Some network and FAT volumes number no files.
   return stats && (stats.ino ? `${stats.dev}:${stats.ino}` : realpathSync(path));

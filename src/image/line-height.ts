@@ -33,8 +33,11 @@ function activityOf(
   return rows;
 }
 
-/** The height of a page's lines in pixels, from the period of its rows, or nothing if it shows no lines. It goes by grey or green. */
-export function estimateLineHeight(page: Raster): number | undefined {
+/**
+ * The height of a page's lines in pixels, from the period of its rows, or nothing if it shows no lines. It goes by grey or green.
+ * With `likeness`, each row must be correlated at least so with the row one line on.
+ */
+export function estimateLineHeight(page: Raster, likeness = -1): number | undefined {
   const step = Math.max(1, Math.round(page.height / 1200));
   const longest = Math.floor(page.height / 3 / step);
   const correlation = new Float64Array(longest + 1);
@@ -68,5 +71,7 @@ export function estimateLineHeight(page: Raster): number | undefined {
   }
   const strongest = Math.max(MIN_PEAK, ...peaks.map(({ rise }) => rise));
   const spacing = peaks.find(({ rise }) => rise >= Math.max(MIN_PEAK, 0.7 * strongest));
-  return spacing && spacing.lag * step * BOX_PER_SPACING;
+  return spacing && correlation[spacing.lag] >= likeness * correlation[0]
+    ? spacing.lag * step * BOX_PER_SPACING
+    : undefined;
 }

@@ -1,4 +1,5 @@
 import { clamp, quantile } from '../base/numbers.js';
+import { insidePadding } from '../image/levels.js';
 import { estimateLineHeight, looksLikeLine } from '../image/line-height.js';
 import { boundsOf, type Point, thicknessOf } from '../image/polygon.js';
 import type { Raster } from '../image/raster.js';
@@ -10,8 +11,12 @@ const [BOLDEST, USUAL, FINEST] = [10, 14.5, 24];
 const BROADEST = 8.5;
 /** Rows that lie closer than this many stroke widths are not lines of writing. */
 const CLOSEST_ROWS = 7;
+/** One line's ascenders, body and descenders repeat a little too, but not as its neighbours would. */
+const ROW_LIKENESS = 0.15;
+/** A taller image gets the benefit of the doubt: as a page it is scaled by its own writing, and as a line it could be ruined. */
+const TALL = 420;
 /** Three lines that can be read need this many pixels. */
-const LOWEST_PAGE = 96;
+const LOWEST_PAGE = 144;
 
 /**
  * The height of a page's lines, or nothing if it shows no strokes. Without a layout's `lines`, the spacing of the rows and the width of the strokes
@@ -36,5 +41,8 @@ export function isLine(image: Raster): boolean {
   if (image.height < LOWEST_PAGE) return true;
   const stroke = estimateStrokeWidth(image)?.usual;
   if (!stroke || image.height < FINEST * stroke) return true;
-  return (estimateLineHeight(image) ?? 0) < CLOSEST_ROWS * stroke;
+  return (
+    (estimateLineHeight(image, image.height < TALL ? ROW_LIKENESS : 0) ?? 0) < CLOSEST_ROWS * stroke ||
+    insidePadding(image) !== undefined
+  );
 }

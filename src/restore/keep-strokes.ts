@@ -10,6 +10,8 @@ const [FIRM, ERASED] = [0.72, 0.35];
 const EDGE = 2;
 /** A trace must be this many times as deep as the page's grain to be strengthened. */
 const ABOVE_GRAIN = 2;
+/** A ground darker than this share of the paper is a stain or dull gold, not a faded stroke. */
+const BARE = 0.85;
 
 /**
  * Gives back, in place, every thin mark as dark as the page's ink that the network erased as a worm's track or a
@@ -51,7 +53,7 @@ export function keepFirmStrokes(
   }
 }
 
-/** Undoes, in place, any darkening of a cell that holds nothing deeper than the paper's grain, which would become dots. */
+/** Undoes, in place, the darkening of what cannot be faded ink: grain, which would become dots, and broad dim patches. */
 export function keepGrainFaint(
   before: Raster,
   { restored, lost }: Prediction,
@@ -61,7 +63,8 @@ export function keepGrainFaint(
   const { width, height, data: from } = before;
   const to = restored.data;
   for (let cell = 0; cell < written.length; cell++) {
-    if (!written[cell] || cells.contrast[cell] > ABOVE_GRAIN * grain) continue;
+    const mayHoldFadedInk = cells.contrast[cell] > ABOVE_GRAIN * grain && cells.ground[1][cell] > BARE * paper[1];
+    if (!written[cell] || mayHoldFadedInk) continue;
     const [left, top] = [CELL * (cell % cells.width), CELL * Math.floor(cell / cells.width)];
     for (let y = top; y < Math.min(height, top + CELL); y++) {
       for (let i = y * width + left; i < y * width + Math.min(width, left + CELL); i++) {
