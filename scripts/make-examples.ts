@@ -1,15 +1,14 @@
-// Renders the example lines and pages and the probe line, damages the examples, and draws the README's picture.
+// Renders the example lines and pages and the probe line, and damages the examples.
 // Usage: tsx scripts/make-examples.ts
-import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { Random } from '../src/base/random.js';
 import { findFonts, SHIPPED_FONTS } from '../src/corpus/fonts.js';
 import { chooseInk, layOnPaper, makePaper } from '../src/corpus/lay-on-paper.js';
 import { renderLine } from '../src/corpus/render.js';
 import { damageFiles } from '../src/damage/damage-files.js';
-import { decodePicture, encodePng } from '../src/formats/picture.js';
-import { blankRaster, crop, LINE_HEIGHT, paste, type Raster, stack, toRgb } from '../src/image/raster.js';
+import { encodePng } from '../src/formats/picture.js';
+import { blankRaster, crop, LINE_HEIGHT, paste, type Raster } from '../src/image/raster.js';
 import { resize, toSharp, toStrip } from '../src/image/resize.js';
-import { restore } from '../src/restore/restorer.js';
 import { makePage, SENTENCES } from './example-page.js';
 
 const [font] = await findFonts(SHIPPED_FONTS);
@@ -47,10 +46,3 @@ await writeFile(
   'assets/probe.png',
   await encodePng(crop(probe, { left: 64, top: 0, width: 192, height: LINE_HEIGHT })),
 );
-
-const damaged = await readFile('examples/damaged/line1.png');
-const { image, changes } = await restore(damaged, { changes: true });
-const rows = await Promise.all(
-  [damaged, image, changes as Buffer].map(async (file) => toRgb((await decodePicture(file)).pixels)),
-);
-await writeFile('docs/example.png', await encodePng(stack(rows)));

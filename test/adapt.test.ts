@@ -71,7 +71,6 @@ test('calibrate measures damage against clean pages, and damage and train take i
       (await damage(line, { severity: 0 })).image,
     ),
   ).toBe(false);
-  await expect(damage(line, { kinds: ['tape'] })).rejects.toThrow('which this profile has');
   await expect(
     damage(line, { profile: join(folder({ 'p.json': '{"density":[2,1],"kinds":{}}' }), 'p.json') }),
   ).rejects.toThrow('lower end first');

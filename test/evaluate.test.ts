@@ -37,7 +37,7 @@ test('gives both tables, the harm, and a report that needs nothing else', () => 
     4,
     ['jim'],
   ]);
-  expect(real.rows.map(({ name }) => name)).toEqual(['untouched', 'flattened', 'compact']);
+  expect(real.rows.map(({ name }) => name)).toEqual(['untouched', 'flattened', 'compact', 'reading']);
   const [clean, untouched, , model] = synthetic.rows;
   expect(clean).toMatchObject({ name: 'clean', psnr: 60, ssim: 1 });
   expect(model.change.psnr).toMatchObject({ verdict: 'better', better: 4, worse: 0 });

@@ -126,7 +126,7 @@ test('a recipe is validated', async () => {
   await expect(
     run({ recipe: recipeFile('compact', { optimizer: { ...optimizer, learningRate: -1 } }) }),
   ).rejects.toThrow('optimizer.learningRate');
-  await expect(run({ recipe: 'huge' })).rejects.toThrow('one of compact');
+  await expect(run({ recipe: 'huge' })).rejects.toThrow(/one of .*compact/);
 });
 
 test('compact runs on one page with no text', async () => {

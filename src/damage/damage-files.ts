@@ -11,7 +11,7 @@ import { LINE_HEIGHT, type Raster, toGrey, toRgb } from '../image/raster.js';
 import { resize } from '../image/resize.js';
 import { applyDamage } from './damage.js';
 import { loadProfile } from './profile-file.js';
-import { type DamageKind, type DamageProfile, expectKinds, MAX_SEVERITY } from './profiles.js';
+import { type DamageKind, type DamageProfile, kindsOf, MAX_SEVERITY } from './profiles.js';
 
 /** Marks on a sliver are sized as for a line this high, or there would be millions of them. */
 const MIN_LINE_HEIGHT = 16;
@@ -40,8 +40,7 @@ async function chooseProfile({
 }: DamageOptions): Promise<DamageProfile> {
   expectRange('severity', severity, 0, MAX_SEVERITY);
   const profile = await loadProfile(name);
-  expectKinds(profile, kinds);
-  return profile;
+  return { ...profile, kinds: kindsOf(profile, kinds) };
 }
 
 function lineHeightOf(image: Raster): number {
@@ -63,10 +62,10 @@ async function damageOne(
   const behind = other ?? clean;
   const scale = LINE_HEIGHT / lineHeightOf(behind);
   const verso = await resize(behind, behind.width * scale, behind.height * scale);
-  const { kinds, severity } = options;
+  const { severity } = options;
   const damaged = applyDamage(
     clean,
-    { profile, kinds, severity, lineHeight: lineHeightOf(clean), verso: () => verso },
+    { profile, severity, lineHeight: lineHeightOf(clean), verso: () => verso },
     random,
   );
   return { ...damaged, image: pixels.channels < 3 ? toGrey(damaged.image) : damaged.image };

@@ -14,7 +14,7 @@ import { tape } from './kinds/tape.js';
 import { tear } from './kinds/tear.js';
 import { waterStain } from './kinds/water-stain.js';
 import { wormHoles } from './kinds/worm-holes.js';
-import { DAMAGE_KINDS, type DamageKind, type DamageProfile, PROFILES } from './profiles.js';
+import { DAMAGE_KINDS, type DamageKind, type DamageProfile, kindsOf, PROFILES } from './profiles.js';
 
 /** In the order that they are laid on: ink decays, then paper is stained, and a hole takes whatever was there. */
 const PAINTERS: Record<DamageKind, Painter> = {
@@ -56,27 +56,23 @@ export interface Damaged {
   lost: Raster;
 }
 
-function paint(
-  canvas: Canvas,
-  { profile = PROFILES.benchmark, kinds = DAMAGE_KINDS, severity = 1 }: DamageSettings,
-): void {
+function paint(canvas: Canvas, { profile = PROFILES.benchmark, kinds: named, severity = 1 }: DamageSettings): void {
   const { random, unit } = canvas;
   const { width, height } = canvas.image;
   const line = LINE_HEIGHT * unit;
   const expected = (severity * random.uniform(...profile.density) * width * height) / line ** 2;
-  const weights = Object.fromEntries(
-    DAMAGE_KINDS.filter((kind) => kinds.includes(kind)).map((kind) => [kind, profile.kinds[kind]?.weight ?? 0]),
-  );
+  const kinds = kindsOf(profile, named);
+  const weights = Object.fromEntries(DAMAGE_KINDS.map((kind) => [kind, kinds[kind]?.weight ?? 0]));
   const picked = Array.from({ length: Math.max(1, Math.floor(expected + random.next())) }, () =>
     random.weighted(weights),
   );
   // Marks keep to the writing, which seldom reaches a line's top or foot.
   const margin = Math.min(line, height) / 4;
   for (const [kind, painter] of Object.entries(PAINTERS) as [DamageKind, Painter][]) {
-    const ranges = profile.kinds[kind];
+    const ranges = kinds[kind];
     if (!ranges) continue;
     const { size, strength, throughout = 0, shape, colour, edge } = ranges;
-    if (kind in weights && throughout && random.chance(throughout)) {
+    if (throughout && random.chance(throughout)) {
       const everywhere = { x: width / 2, y: height / 2, size: 2 * Math.max(width, height) };
       painter(canvas, { ...everywhere, colour, strength: 0.7 * random.logUniform(...strength) });
     }

@@ -86,10 +86,10 @@ export function profileOf(profile: ProfileName | DamageProfile): DamageProfile {
   return typeof profile === 'string' ? PROFILES[profile] : profile;
 }
 
-export function expectKinds(profile: DamageProfile, kinds?: readonly DamageKind[]): void {
-  const known = DAMAGE_KINDS.filter((kind) => profile.kinds[kind]?.weight);
-  if (!kinds || (kinds.length > 0 && kinds.every((kind) => known.includes(kind)))) return;
-  throw new TarmimError(
-    `kinds: expected some of ${known.join(', ')}, which this profile has, got ${kinds.join(', ') || 'none'}`,
-  );
+/** The kinds to paint: the profile's own, or those that are named. One that the profile lacks is drawn as `varied` draws it. */
+export function kindsOf(profile: DamageProfile, named?: readonly DamageKind[]): DamageProfile['kinds'] {
+  if (!named) return profile.kinds;
+  if (named.length === 0 || named.some((kind) => !DAMAGE_KINDS.includes(kind)))
+    throw new TarmimError(`kinds: expected some of ${DAMAGE_KINDS.join(', ')}, got ${named.join(', ') || 'none'}`);
+  return Object.fromEntries(named.map((kind) => [kind, (profile.kinds[kind]?.weight ? profile : varied).kinds[kind]]));
 }

@@ -76,18 +76,19 @@ export function findForeign(cells: Cells, paper: Colour, strokes: Float32Array, 
     );
   });
   const hasOutline = outlined(other, cells, paper);
+  const hasLayout = listed.includes(1);
   const isForeign = (group: number[]): boolean => {
     const atRim = group.filter((i) => i < width || i >= level.length - width || (i + 1) % width <= 1).length;
     // What a layout puts inside its lines is far more likely a blot than a seal.
     const inLines = group.filter((i) => listed[i]).length > 0.8 * group.length;
-    if (group.length <= LARGEST_BLEMISH * (inLines ? 4 : 1) && atRim < CELLS_PER_LINE) return false;
+    if (group.length <= LARGEST_BLEMISH * (inLines ? 4 : hasLayout ? 0.5 : 1) && atRim < CELLS_PER_LINE) return false;
     const usual = quantile(
       group.map((i) => level[i] / paperLevel),
       0.5,
     );
     return usual < (atRim ? DARKEST_AT_RIM : DARKEST_LEAF) || hasOutline(group);
   };
-  return dilate(close(largeGroups(other, width, 0, isForeign), width, 3), width, 3);
+  return dilate(close(largeGroups(close(other, width, 1), width, 0, isForeign), width, 3), width, 1);
 }
 
 /** 1 on medallions, seals and diagrams. Writing leaves bare paper between its lines; these leave none. */

@@ -84,7 +84,17 @@ export function findWrittenArea(page: Raster, lines: readonly (readonly Point[])
   const density = densityOf(mask(count, (i) => strokes[i] && isFirm(i)));
   const writing = mask(count, (i) => listed[i] || (strokes[i] && density[i] > WRITING_DENSITY));
   const foreign = findForeign(cells, paper, strokes, listed);
-  const leaf = mask(count, (i) => !(paint[i] || foreign[i]));
+  // A blank island among paint or backing, such as a gold cartouche or a chart's white square, belongs to them.
+  const isLeaf = (group: number[]): boolean =>
+    group.length > Math.min(count / 4, 12 * CELLS_PER_LINE ** 2) ||
+    group.filter((i) => strokes[i]).length > 0.15 * group.length;
+  const leaf = largeGroups(
+    mask(count, (i) => !(paint[i] || foreign[i])),
+    width,
+    0,
+    isLeaf,
+  );
+  const nearForeign = dilate(foreign, width, 2);
 
   const block = largeGroups(
     close(
@@ -102,7 +112,7 @@ export function findWrittenArea(page: Raster, lines: readonly (readonly Point[])
   );
   const inland = boxBlur(
     erode(
-      leaf.map((own, i) => own * (1 - rules[i]) * (1 - ornament[i] * (1 - listed[i]))),
+      leaf.map((own, i) => own * (1 - rules[i]) * (1 - nearForeign[i]) * (1 - ornament[i] * (1 - listed[i]))),
       width,
       1,
     ),

@@ -3,12 +3,14 @@ import { componentsOf } from '../image/components.js';
 import { dilate } from '../image/morphology.js';
 import type { Raster } from '../image/raster.js';
 import { estimateStrokeWidth } from '../image/stroke-width.js';
-import { CELL, mask } from '../page/cells.js';
+import { CELL, CELLS_PER_LINE, mask } from '../page/cells.js';
 import type { WrittenArea } from '../page/written-area.js';
 import type { Prediction } from './predictor.js';
 
-/** A cell is solid if it has this share of the ink's darkness all over. */
+/** A cell is solid if it has this share of the ink's darkness all over, and half the paper's light at most. */
 const SOLID = 0.7;
+/** A larger dark patch, in cells, is no letter; the survey has judged it already. */
+const LARGEST = 2 * CELLS_PER_LINE ** 2;
 /** The network is sure of a blot if it takes away this share of its darkness, and leaves it be below the second. */
 const [SURE, LEFT] = [0.6, 0.04];
 /** A form belongs to the hand if this many others, of at least this share of its size, were not taken for blots. */
@@ -38,20 +40,25 @@ export function findSolidForms(
   paperAfter: number,
 ): { kept: Float32Array; blots: Float32Array } {
   const { width, level, ink } = cells;
-  const solid = mask(level.length, (i) => leaf[i] && level[i] * (1 - ink[i]) < paper[1] * (1 - SOLID * contrast));
+  const solid = mask(
+    level.length,
+    (i) => leaf[i] && level[i] * (1 - ink[i]) < paper[1] * Math.min(0.5, 1 - SOLID * contrast),
+  );
   // Two cells each way: thicker than any ordinary stroke.
   const thick = new Uint8Array(solid.length);
   for (let i = 0; i < solid.length; i++)
     if (solid[i] && solid[i + 1] && solid[i + width] && solid[i + width + 1])
       for (const near of [i, i + 1, i + width, i + width + 1]) thick[near] = 1;
-  const forms = componentsOf(thick, width).map((group) => {
-    const darknessOf = (image: Raster, full: number): number =>
-      1 - mean(group.map((i) => levelIn(image, i % width, Math.floor(i / width)))) / full;
-    const isOpaque = group.some(
-      (i) => lost.data[CELL * (Math.floor(i / width) * lost.width + (i % width)) + (CELL / 2) * (lost.width + 1)],
-    );
-    return { group, isOpaque, removed: 1 - darknessOf(after, paperAfter) / darknessOf(before, paper[1]) };
-  });
+  const forms = componentsOf(thick, width)
+    .filter(({ length }) => length <= LARGEST)
+    .map((group) => {
+      const darknessOf = (image: Raster, full: number): number =>
+        1 - mean(group.map((i) => levelIn(image, i % width, Math.floor(i / width)))) / full;
+      const isOpaque = group.some(
+        (i) => lost.data[CELL * (Math.floor(i / width) * lost.width + (i % width)) + (CELL / 2) * (lost.width + 1)],
+      );
+      return { group, isOpaque, removed: 1 - darknessOf(after, paperAfter) / darknessOf(before, paper[1]) };
+    });
   const fellows = forms
     .filter(({ removed }) => removed < SURE)
     .map(({ group }) => group.length)

@@ -7,7 +7,6 @@ import { openDataset, type Scan } from '../corpus/dataset.js';
 import { refuseLeakage } from '../corpus/leakage.js';
 import { type Pack, packTrainingData } from '../corpus/pack.js';
 import { loadProfile } from '../damage/profile-file.js';
-import { expectKinds, profileOf } from '../damage/profiles.js';
 import { libtorch } from '../engine/torch/binding.js';
 import { type Device, openDevice } from '../engine/torch/device.js';
 import { Group } from '../engine/torch/group.js';
@@ -69,7 +68,6 @@ async function chooseRecipe(options: TrainOptions, earlier?: RunRecord): Promise
   if (options.critic && !(recipe.task === 'restore' && recipe.loss.critic)) {
     throw new TarmimError('critic: this recipe trains without one; compact and recaware use a critic');
   }
-  if (recipe.task === 'restore') expectKinds(profileOf(recipe.damage.profile), recipe.damage.kinds);
   const before = JSON.parse(JSON.stringify(earlier?.recipe ?? recipe));
   const after = JSON.parse(JSON.stringify(recipe));
   const changed = Object.keys({ ...before, ...after }).filter((key) => !isDeepStrictEqual(before[key], after[key]));
