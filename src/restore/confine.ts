@@ -26,7 +26,7 @@ export function confine(before: Raster, { restored, lost }: Prediction, wanted: 
     if (paper && share && to[at + 1] !== from[at + 1]) {
       share *= smoothstep(0.05, 0, pigmentOf(from[at] / paper[0], from[at + 1] / paper[1], from[at + 2] / paper[2]));
       if (!lost.data[i] && to[at + 1] > from[at + 1])
-        share *= smoothstep(0.5, 0.22, (1 - to[at + 1] / paper[1]) / contrast);
+        share *= smoothstep(0.42, 0.16, (1 - to[at + 1] / paper[1]) / contrast);
     }
     if (share === 1) continue;
     for (let c = at; c < at + 3; c++) to[c] = from[c] + share * (to[c] - from[c]) + 0.5;
