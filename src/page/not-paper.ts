@@ -47,9 +47,11 @@ export function findPaint(cells: Cells, paper: Colour): Float32Array {
   const isPainting = (group: number[]): boolean => group.filter((i) => paint[i]).length > 0.15 * group.length;
   // Opened, so that a line of writing that touches a painting is not drawn into it.
   const painting = largeGroups(dilate(erode(close(dim, width, 1), width, 3), width, 3), width, 0, isPainting);
+  const enclosed = close(paint, width, CELLS_PER_LINE);
   return dilate(
     close(
-      paint.map((own, i) => Math.max(own, painting[i])),
+      // Dull gold inside a headpiece is on the band of stains.
+      paint.map((own, i) => Math.max(own, painting[i], enclosed[i] * Number(cells.level[i] < 0.82 * paperLevel))),
       width,
       4,
     ),

@@ -5,6 +5,7 @@ import { type Point, polygonMask, scalePoints } from '../image/polygon.js';
 import { type Colour, luma, type Raster, wholeOf } from '../image/raster.js';
 import { CELL, CELLS_PER_LINE, type Cells, cellsOf, largeGroups, mask } from './cells.js';
 import { DARKEST_LEAF, findForeign, findOrnament, findPaint } from './not-paper.js';
+import { pigmentOf } from './pigment.js';
 import { findRules } from './rules.js';
 
 /** Where a page at the working scale is written on. Each array has a value for each cell. */
@@ -13,6 +14,8 @@ export interface WrittenArea {
   paper: Colour;
   /** The share of the light that its ink takes. */
   contrast: number;
+  /** The same of its darkest writing, which differs where show-through covers more of the page than the writing does. */
+  darkest: number;
   /** 1 on the strokes of writing. */
   strokes: Float32Array;
   /** 1 where the cell is the leaf itself, and not backing, a painting, gold or a seal. */
@@ -123,7 +126,8 @@ export function findWrittenArea(page: Raster, lines: readonly (readonly Point[])
     written[i] = smoothstep(0.01, 0.99, written[i]) * smoothstep(0.01, 0.6, inland[i]);
     strokes[i] *= block[i] * leaf[i];
   }
-  return block.includes(1) ? { cells, paper, contrast: usual, strokes, leaf, written } : undefined;
+  const darkest = quantile([...contrast.filter((_, i) => strokes[i]), usual], 0.97);
+  return block.includes(1) ? { cells, paper, contrast: usual, darkest, strokes, leaf, written } : undefined;
 }
 
 /**
@@ -137,4 +141,23 @@ export function paperField({ cells, paper, leaf, written }: WrittenArea, reach: 
       Math.max(40, clamp(own, paper[c] * (1 - limit), paper[c] / (1 - limit))),
     ),
   );
+}
+
+/** The leaf, with the plain paper that the survey leaves as a margin around what is not leaf. */
+export function toTheEdge({
+  cells: { width, ground, level, contrast: own },
+  paper,
+  contrast,
+  leaf,
+}: WrittenArea): Float32Array {
+  const isPlain = (i: number): boolean =>
+    Math.abs(Math.log(level[i] / luma(...paper))) < 0.25 &&
+    own[i] < 0.3 * Math.max(contrast, 0.6) &&
+    pigmentOf(ground[0][i] / paper[0], ground[1][i] / paper[1], ground[2][i] / paper[2]) < 0;
+  const plain = erode(
+    mask(leaf.length, (i) => leaf[i] || isPlain(i)),
+    width,
+    1,
+  );
+  return dilate(leaf, width, CELLS_PER_LINE).map((near, i) => Math.max(leaf[i], near * plain[i]));
 }

@@ -8,7 +8,7 @@ import { READING_PAPER, readingStretch } from '../nets/reading.js';
 import { CELL } from '../page/cells.js';
 import { findLines } from '../page/find-lines.js';
 import { isLine, pageLineHeight } from '../page/scale.js';
-import { findWrittenArea, paperField } from '../page/written-area.js';
+import { findWrittenArea, paperField, toTheEdge } from '../page/written-area.js';
 import { confine, shareOf } from './confine.js';
 import { keepFirmStrokes, keepGrainFaint } from './keep-strokes.js';
 import type { Prediction, Predictor } from './predictor.js';
@@ -96,9 +96,9 @@ async function proposePage(predictor: Predictor, scan: Raster, lines: Point[][],
   // The reading look evens out all light; the faithful one keeps the leaf's own shading.
   const planes = reading ? paperField(area, 0.75, 0.7) : paperField(area, 3, 0.07);
   // A page whose ink is pale throughout would otherwise be taken for show-through, and paled further.
-  const stretch = reading ? readingStretch(area.contrast) : clamp(USUAL_CONTRAST / area.contrast, 1, 2.2);
+  const stretch = reading ? readingStretch(area.darkest) : clamp(USUAL_CONTRAST / area.contrast, 1, 2.2);
   const paper = { cell: CELL, width: area.cells.width, planes, stretch };
-  const region = reading ? area.leaf : area.written;
+  const region = reading ? toTheEdge(area) : area.written;
   const prediction = await predictor.predict(before, { paper, wanted: await shareOf(region, area.cells, before) });
   const paperAfter = reading ? READING_PAPER : area.paper;
   const { kept, blots } = findSolidForms(before, prediction, area, paperAfter[1]);
