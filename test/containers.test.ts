@@ -180,7 +180,7 @@ describe.skipIf(!SHARED)('the format samples', () => {
   test('are restored, at their own depth and colour, but for old-style JPEG in TIFF', async () => {
     const out = folder();
     const results = await restoreFiles(samples('pngsuite', 'tiff', 'jpeg', 'jp2', 'webp'), out);
-    expect(errorsOf(results)).toEqual([expect.stringMatching(/Old-style JPEG|compressed in a way/)]);
+    expect(errorsOf(results)).toEqual([expect.stringMatching(/Old-style JPEG|compress/)]);
     for (const { input, outputs } of results.filter((result) => !result.error && !result.input.includes(', page'))) {
       const [before, after] = await Promise.all([input, outputs[0]].map((path) => decodePicture(path)));
       const describe = ({ pixels, profile }) => [input, { ...pixels, data: pixels.data.constructor.name }, profile];

@@ -101,7 +101,7 @@ export function findWrittenArea(page: Raster, lines: readonly (readonly Point[])
 
   const block = largeGroups(
     close(
-      writing.map((set, i) => set * leaf[i]),
+      writing.map((set, i) => set * leaf[i] * (1 - nearForeign[i])),
       width,
       CELLS_PER_LINE,
     ),
@@ -124,7 +124,7 @@ export function findWrittenArea(page: Raster, lines: readonly (readonly Point[])
   );
   for (let i = 0; i < count; i++) {
     written[i] = smoothstep(0.01, 0.99, written[i]) * smoothstep(0.01, 0.6, inland[i]);
-    strokes[i] *= block[i] * leaf[i];
+    strokes[i] *= block[i] * leaf[i] * (1 - nearForeign[i]);
   }
   const darkest = quantile([...contrast.filter((_, i) => strokes[i]), usual], 0.97);
   return block.includes(1) ? { cells, paper, contrast: usual, darkest, strokes, leaf, written } : undefined;
@@ -157,7 +157,7 @@ export function toTheEdge({
   const plain = erode(
     mask(leaf.length, (i) => leaf[i] || isPlain(i)),
     width,
-    1,
+    2,
   );
   return dilate(leaf, width, CELLS_PER_LINE).map((near, i) => Math.max(leaf[i], near * plain[i]));
 }
