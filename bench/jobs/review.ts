@@ -14,7 +14,9 @@ export async function benchReview(out: string, pages: string[]): Promise<void> {
     const tab = await browser.newPage({ viewport: { width: 1280, height: 800 } });
     const shown = (): Promise<unknown> =>
       tab.waitForFunction(
-        "document.querySelector('.stage')?.dataset.drawn === location.hash.slice(1) && document.querySelector('.line')",
+        () =>
+          document.querySelector<HTMLElement>('.stage')?.dataset.drawn === location.hash.slice(1) &&
+          document.querySelector('.line'),
       );
     const timed = async (count: number, action: (i: number) => Promise<unknown>): Promise<string> => {
       const times = await mapInOrder(range(0, count), 1, async (i) => {
@@ -27,14 +29,14 @@ export async function benchReview(out: string, pages: string[]): Promise<void> {
     row('turn a page', await timed(12, () => tab.keyboard.press('PageDown')));
     row('jump to a far page', await timed(6, (i) => tab.click(`.pager li:nth-child(${50 + 20 * i}) button`)));
 
-    const files = Array.from({ length: 12 }, (_, i) => ({
+    const files = Array.from({ length: 20 }, (_, i) => ({
       name: `new${i}.jpg`,
       mimeType: 'image/jpeg',
       buffer: readFileSync(pages[i % pages.length]),
     }));
     await tab.click('.opens-add');
     await tab.setInputFiles('input[type=file]', files);
-    await tab.getByText('Restoring 3 of').or(tab.getByText('Restoring 4 of')).waitFor();
+    await tab.getByText(/Restoring ([2-9]|1\d) of/).waitFor();
     await tab.click('.pager li:nth-last-child(40) button');
     row('turn a page while others are being restored', await timed(6, () => tab.keyboard.press('PageDown')));
     if (!(await tab.isVisible('.job'))) throw new Error('the job ended before the pages had been turned');
