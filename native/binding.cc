@@ -94,7 +94,7 @@ Napi::Value call(Info info) {
   return toArray(info.Env(), stack, fromTorch);
 }
 
-// upload(typedArray, shape, scalarType): a copy, as a CPU tensor.
+// upload(typedArray, shape, scalarType, device): a copy.
 Napi::Value upload(Info info) {
   auto array = info[0].As<Napi::TypedArray>();
   auto type = static_cast<at::ScalarType>(integer(info[2]));
@@ -102,7 +102,9 @@ Napi::Value upload(Info info) {
   if (c10::multiply_integers(shape) * c10::elementSize(type) != array.ByteLength())
     throw std::runtime_error("the data does not fill the shape");
   auto* bytes = static_cast<char*>(array.ArrayBuffer().Data()) + array.ByteOffset();
-  return hold(info.Env(), at::from_blob(bytes, shape, at::TensorOptions(type)).clone());
+  c10::Device device(text(info[3]));
+  // CUDA has read pageable memory by the time it returns, so there is no need to wait for the kernels before it.
+  return hold(info.Env(), at::from_blob(bytes, shape, at::TensorOptions(type)).to(device, type, device.is_cuda(), true));
 }
 
 Napi::Value download(Info info) {

@@ -149,7 +149,7 @@ test("Muon's step follows the gradient, and is about as long in every direction"
     const [weight, momentum] = [0, 1].map(() => Tensor.from(zeros(16, 8, 3, 3)));
     // One direction of this gradient is far stronger than the rest.
     const gradient = Tensor.from(randomArray(16, 8, 3, 3));
-    muonStep(weight, gradient, momentum, 1, 0, 'float32');
+    muonStep([weight], [gradient], [momentum], 1, 0, 'float32');
     const lengths = aten('linalg_svdvals', weight.reshape(16, 72))
       .div(0.2 * Math.sqrt(72))
       .toArray().data;

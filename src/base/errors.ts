@@ -7,6 +7,10 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+export function isDiskFull(error: unknown): boolean {
+  return ['ENOSPC', 'EDQUOT'].includes((error as NodeJS.ErrnoException).code ?? '');
+}
+
 /** Runs `job`, and puts the file's name before the cause of any failure. */
 export async function naming<T>(file: string, job: () => Promise<T>): Promise<T> {
   try {

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import { Budget } from '../base/concurrency.js';
-import { messageOf } from '../base/errors.js';
+import { isDiskFull, messageOf } from '../base/errors.js';
 import { cutLine } from '../corpus/lines.js';
 import type { FileResult } from '../formats/file-job.js';
 import { copyLayout } from '../formats/layout-copy.js';
@@ -57,7 +57,7 @@ export class PageJob {
     try {
       record = await this.update(record, wanted, earlier);
     } catch (error) {
-      if (['ENOSPC', 'EDQUOT'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
+      if (isDiskFull(error)) throw error;
       record.error = messageOf(error);
     }
     if (JSON.stringify(record) !== JSON.stringify(earlier)) await saveRecord(this.folder, record);

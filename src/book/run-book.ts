@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { inOrder } from '../base/concurrency.js';
-import { TarmimError } from '../base/errors.js';
+import { isDiskFull, TarmimError } from '../base/errors.js';
 import { FILES_AT_ONCE, type FileResult, type JobOptions } from '../formats/file-job.js';
 import { whileHolding } from '../formats/folder-lock.js';
 import { OutputFolder } from '../formats/output-folder.js';
@@ -84,7 +84,7 @@ export async function runBook(workshop: Workshop, tasks: PageTask[], options: Ru
       return results;
     });
   } catch (cause) {
-    if (!['ENOSPC', 'EDQUOT'].includes((cause as NodeJS.ErrnoException).code ?? '')) throw cause;
+    if (!isDiskFull(cause)) throw cause;
     throw new TarmimError(`the disk of ${out} is full: make room, and the same command goes on where it stopped`, {
       cause,
     });

@@ -131,7 +131,8 @@ export const WHITE: Colour = [255, 255, 255];
 
 /** Folds any index into [0, length), as a mirror at each end would. */
 export function reflect(index: number, length: number): number {
-  const folded = (index < 0 ? -index - 1 : index) % (2 * length);
+  const distance = index < 0 ? -index - 1 : index;
+  const folded = distance < 2 * length ? distance : distance % (2 * length);
   return folded < length ? folded : 2 * length - 1 - folded;
 }
 

@@ -26,9 +26,17 @@ export function warpOf(
   return { height, left, top, slant, step };
 }
 
-/** Bilinear, in 256ths of a pixel. Past the source's edges it gives the grey `outside`, or with none the source mirrored. */
+function between(data: Uint8Array, corner: number, right: number, below: number, fx: number, fy: number): number {
+  const upper = (data[corner] << 8) + Math.imul(data[corner + right] - data[corner], fx);
+  const lower = (data[corner + below] << 8) + Math.imul(data[corner + below + right] - data[corner + below], fx);
+  return ((upper << 8) + Math.imul(lower - upper, fy) + 32768) >> 16;
+}
+
+/** Grey or RGB; bilinear, in 256ths of a pixel. Past the source's edges it gives the grey `outside`, or with none the source mirrored. */
 export function warp(image: Raster, { height, left, top, slant, step }: Warp, outside?: number): Raster {
-  const { channels, data, width: columns, height: rows } = image;
+  // Sizes that came from rounding are doubles to the compiler, until this makes them integers.
+  const [channels, columns, rows] = [image.channels | 0, image.width | 0, image.height | 0];
+  const { data } = image;
   const width = left.length;
   const result = blankRaster(width, height, channels, outside);
   const out = result.data;
@@ -49,13 +57,10 @@ export function warp(image: Raster, { height, left, top, slant, step }: Warp, ou
         right *= reflect(x0 + 1, columns) - column;
         below *= reflect(y0 + 1, rows) - row;
       }
-      const fx = u & 255;
-      const fy = v & 255;
-      for (let k = 0; k < channels; k++, corner++) {
-        const upper = data[corner] * (256 - fx) + data[corner + right] * fx;
-        const lower = data[corner + below] * (256 - fx) + data[corner + below + right] * fx;
-        out[at + k] = (upper * (256 - fy) + lower * fy + 32768) >> 16;
-      }
+      out[at] = between(data, corner, right, below, u & 255, v & 255);
+      if (channels === 1) continue;
+      out[at + 1] = between(data, corner + 1, right, below, u & 255, v & 255);
+      out[at + 2] = between(data, corner + 2, right, below, u & 255, v & 255);
     }
   }
   return result;

@@ -1,4 +1,4 @@
-import { aten, type Dtype, scope, type Tensor } from '../engine/torch/tensor.js';
+import { aten, atenAll, type Dtype, scope, type Tensor } from '../engine/torch/tensor.js';
 
 const MOMENTUM = 0.93;
 
@@ -10,31 +10,30 @@ const ITERATIONS = 5;
 const ADAM_RMS = 0.2;
 
 /**
- * Muon's step for one convolution, in place: Nesterov momentum, made orthogonal. AdamW moves all of a wide filter's
- * weights the same way at once, which kills the ReLUs of a network that has no norm; this moves every direction alike.
+ * Muon's step for convolutions of one shape, in place: Nesterov momentum, made orthogonal. AdamW moves all of a wide
+ * filter's weights the same way at once, which kills the ReLUs of a network that has no norm; this moves every
+ * direction alike.
  */
 export function muonStep(
-  weight: Tensor,
-  gradient: Tensor,
-  momentum: Tensor,
+  weights: Tensor[],
+  gradients: Tensor[],
+  momenta: Tensor[],
   rate: number,
   weightDecay: number,
   dtype: Dtype,
 ): void {
   scope(() => {
-    aten('lerp_.Scalar', momentum, gradient, 1 - MOMENTUM);
-    const update = aten('lerp.Scalar', gradient, momentum, MOMENTUM).reshape(weight.shape[0], -1);
-    let x = update.div(aten('linalg_vector_norm', update).add(1e-12)).to(dtype);
+    const { shape } = weights[0];
+    atenAll('_foreach_lerp_.Scalar', momenta, gradients, 1 - MOMENTUM);
+    const updates = aten('stack', atenAll('_foreach_lerp.Scalar', gradients, momenta, MOMENTUM));
+    const matrices = updates.reshape(weights.length, shape[0], -1);
+    let x = matrices.div(aten('linalg_vector_norm', matrices, 2, [1, 2], true).add(1e-12)).to(dtype);
     for (let i = 0; i < ITERATIONS; i++) {
-      const gram = aten('mm', x, x.permute(1, 0));
-      x = aten('addmm', x, aten('addmm', gram, gram, gram, B, C), x, A);
+      const gram = aten('bmm', x, x.permute(0, 2, 1));
+      x = aten('baddbmm', x, aten('baddbmm', gram, gram, gram, B, C), x, A);
     }
-    aten('mul_.Scalar', weight, 1 - rate * weightDecay);
-    aten(
-      'add_.Tensor',
-      weight,
-      x.to('float32').reshape(...weight.shape),
-      -rate * ADAM_RMS * Math.sqrt(Math.max(...x.shape)),
-    );
+    const steps = atenAll('unbind.int', x.to('float32').reshape(weights.length, ...shape));
+    atenAll('_foreach_mul_.Scalar', weights, 1 - rate * weightDecay);
+    atenAll('_foreach_add_.List', weights, steps, -rate * ADAM_RMS * Math.sqrt(Math.max(...x.shape.slice(1))));
   });
 }

@@ -15,7 +15,8 @@ export class Optimizer {
   readonly state = new Map<string, Tensor>();
   private readonly parameters = new Map<string, Tensor>();
   private readonly byAdam: string[] = [];
-  private readonly byMuon: string[] = [];
+  /** By shape, since those of one shape take their step together. */
+  private readonly byMuon = new Map<string, string[]>();
 
   constructor(
     declared: Parameter[],
@@ -28,7 +29,9 @@ export class Optimizer {
       const parameter = named(tensors, name).requireGrad();
       this.parameters.set(name, parameter);
       const muon = settings.muon && parameter.shape.length === 4 && !name.startsWith('head.');
-      (muon ? this.byMuon : this.byAdam).push(name);
+      const shape = parameter.shape.join();
+      if (muon) this.byMuon.set(shape, [...(this.byMuon.get(shape) ?? []), name]);
+      else this.byAdam.push(name);
       for (const key of (muon ? [FIRST] : [FIRST, SECOND]).map((moment) => `${moment}.${name}`)) {
         this.state.set(key, Tensor.from(saved ? named(saved, key) : zeros(...parameter.shape), device.name).keep());
       }
@@ -53,24 +56,18 @@ export class Optimizer {
         if (!Number.isFinite(length)) return false;
         if (clip && length > clip) atenAll('_foreach_mul_.Scalar', all, clip / length);
 
-        const listOf = (tensors: Map<string, Tensor>, prefix = ''): Tensor[] =>
-          byAdam.map((name) => named(tensors, prefix + name));
-        const lists = [listOf(parameters), listOf(grads), listOf(state, `${FIRST}.`), listOf(state, `${SECOND}.`)];
+        const listsOf = (names: string[]): [Tensor[], Tensor[], Tensor[]] => [
+          names.map((name) => named(parameters, name)),
+          names.map((name) => named(grads, name)),
+          names.map((name) => named(state, `${FIRST}.${name}`)),
+        ];
+        const lists = [...listsOf(byAdam), byAdam.map((name) => named(state, `${SECOND}.${name}`))];
         const count = Tensor.from({ data: Float32Array.of(step), shape: [] }, device.name);
         const counts = byAdam.map(() => count);
         atenAll('_fused_adamw_', ...lists, [], counts, rate, ...betas, weightDecay, 1e-8, false, false);
 
         const dtype = device.bfloat16 ? 'bfloat16' : 'float32';
-        for (const name of this.byMuon) {
-          muonStep(
-            named(parameters, name),
-            named(grads, name),
-            named(state, `${FIRST}.${name}`),
-            rate,
-            weightDecay,
-            dtype,
-          );
-        }
+        for (const names of this.byMuon.values()) muonStep(...listsOf(names), rate, weightDecay, dtype);
         return true;
       }),
     );

@@ -56,6 +56,8 @@ const mixedSampling = z.strictObject({
   groundShare: share.optional(),
   /** The share of batches that go through JPEG. */
   rescanShare: share.optional(),
+  /** How many steps each batch serves. A GPU takes batches faster than its processors can make them. */
+  reuse: count.max(8).optional(),
 });
 
 /** The published way: every line as it is, `variants` times an epoch, on the black strip. */
@@ -114,6 +116,10 @@ export type MixedSampling = z.infer<typeof mixedSampling>;
 
 export function stripsOf(recipe: Recipe): StripSampling | undefined {
   return recipe.task === 'restore' && recipe.sampling.kind === 'strips' ? recipe.sampling : undefined;
+}
+
+export function reuseOf(recipe: Recipe): number {
+  return (recipe.task === 'restore' && recipe.sampling.kind === 'mixed' && recipe.sampling.reuse) || 1;
 }
 
 export function parseRecipe(value: unknown): Recipe {

@@ -176,7 +176,7 @@ export async function trainIn(
             planned,
             lines,
             judges,
-            planned.select === 'cer' ? await loadReader('reader', { threads }) : undefined,
+            planned.select === 'cer' ? await loadReader('reader', { threads, device: device.name }) : undefined,
             device.name,
           );
     notify(

@@ -6,7 +6,7 @@ import { locateLibtorch } from './locate.js';
 interface Binding {
   version: string;
   call(name: string, overload: string, args: unknown[]): (number | number[] | null)[];
-  upload(data: ArrayBufferView, shape: readonly number[], scalarType: number): number;
+  upload(data: ArrayBufferView, shape: readonly number[], scalarType: number, device: string): number;
   download(handle: number): Float32Array;
   shape(handle: number): number[];
   gradients(lossHandle: number, handles: number[]): (number | null)[];

@@ -77,9 +77,7 @@ export class Tensor {
   ): Tensor {
     const { data, shape } = array;
     const dtype = data instanceof Float32Array ? 'float32' : data instanceof Uint8Array ? 'uint8' : 'int64';
-    return scope(() =>
-      aten('to.device', new Tensor(libtorch().upload(data, shape, DTYPE[dtype])), device, DTYPE[dtype]),
-    );
+    return new Tensor(libtorch().upload(data, shape, DTYPE[dtype], device));
   }
 
   static integers(values: readonly number[], shape: readonly number[] = [values.length], device = 'cpu'): Tensor {

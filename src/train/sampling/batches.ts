@@ -1,10 +1,13 @@
+import { setImmediate } from 'node:timers/promises';
 import { Piscina } from 'piscina';
 import { inOrder, range } from '../../base/concurrency.js';
 import { packagePath } from '../../base/files.js';
 import type { Pack } from '../../corpus/pack.js';
-import type { Planned } from '../recipe.js';
+import { type Planned, reuseOf } from '../recipe.js';
 
 const AHEAD_PER_WORKER = 4;
+/** A batch that is used again comes back after this many new ones, by when momentum has forgotten it. */
+const REST = 8;
 
 /** The batches from step `first` on, made in worker threads. Each depends on its step alone, not on who made it. */
 export async function* batchesFrom<Batch>(
@@ -22,8 +25,22 @@ export async function* batchesFrom<Batch>(
     // This thread is inside libtorch for most of a step, so each worker must hold its next jobs already.
     concurrentTasksPerWorker: AHEAD_PER_WORKER,
   });
+  const reuse = reuseOf(recipe);
+  const kept = (reuse - 1) * REST;
+  const from = Math.max(0, Math.floor(first / reuse) - kept);
+  const wanted = range(from, Math.ceil(recipe.steps / reuse));
+  const recent: Batch[] = [];
+  let step = from * reuse;
   try {
-    yield* inOrder(range(first, recipe.steps), workers * AHEAD_PER_WORKER, (step) => pool.run(step * size + rank));
+    for await (const batch of inOrder(wanted, workers * AHEAD_PER_WORKER, (n) => pool.run(n * size + rank))) {
+      recent.unshift(batch);
+      recent.splice(kept + 1);
+      for (let use = 0; use < reuse; use++, step++) {
+        if (step >= first && step < recipe.steps) yield recent[use * REST] ?? batch;
+        // The pool hands out new jobs only when the event loop turns.
+        await setImmediate();
+      }
+    }
   } finally {
     // A batch that arrives after its pool has gone is no fault, and must not hide the one that ended the run.
     await pool.on('error', () => {}).destroy();

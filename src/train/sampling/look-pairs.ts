@@ -6,8 +6,9 @@ import { contrastOf, paperUnit } from '../../image/levels.js';
 import { type Colour, type Raster, scaled } from '../../image/raster.js';
 import { readingStretch } from '../../nets/reading.js';
 import type { MixedSampling, RestorerRecipe } from '../recipe.js';
-import type { CleanSample, CleanSamples } from './clean-samples.js';
+import type { CleanSample } from './clean-samples.js';
 import type { Pair } from './pairs.js';
+import type { Sources } from './sources.js';
 import { addGrain, layGround, paleInk, softened } from './wear.js';
 
 /** Turns a clean sample into an input and its target. `whole` says that it is a line, not a window of something larger. */
@@ -23,16 +24,16 @@ function measuredPaper(clean: Raster, damaged: Raster, random: Random, whole: bo
   return random.chance(0.5) && Math.abs(seen[1] / paper[1] - 1) < 0.06 ? seen : paper;
 }
 
-export function pairMaker(samples: CleanSamples, recipe: RestorerRecipe, sampling: MixedSampling): PairMaker {
+export function pairMaker(sources: Sources, recipe: RestorerRecipe, sampling: MixedSampling): PairMaker {
   const profile = profileOf(recipe.damage.profile);
   const { undamagedShare, groundShare = 0 } = sampling;
 
   function damage(image: Raster, lineHeight: number, random: Random, severity: number): Damaged {
-    const ground = severity > 0 && random.chance(groundShare) && samples.ground(image.width, image.height, random);
+    const ground = severity > 0 && random.chance(groundShare) && sources.ground(image.width, image.height, random);
     const settings: DamageSettings = {
       ...{ profile, kinds: recipe.damage.kinds, lineHeight },
       severity: ground ? severity * random.pick([0, 0.5]) : severity,
-      verso: () => samples.verso(random),
+      verso: () => sources.verso(random),
       before: ground ? (sheet) => layGround(sheet, ground, random) : undefined,
     };
     return applyDamage(image, settings, random);

@@ -8,8 +8,10 @@ import { restorerNetwork } from '../../nets/architecture.js';
 import type { MixedSampling, RestorerRecipe } from '../recipe.js';
 import { linesOfLikeWidth, workingWidth } from './choosing.js';
 import { CleanSamples } from './clean-samples.js';
+import { knownWindow } from './known-ink.js';
 import { pairMaker } from './look-pairs.js';
 import { collate, type PairBatch } from './pairs.js';
+import { Sources } from './sources.js';
 
 /** Height and width. The taller windows teach the network pages, where a line has no border above and below. */
 const WINDOW_SHAPES = [
@@ -29,11 +31,12 @@ export function mixedBatches(
   recipe: RestorerRecipe,
   sampling: MixedSampling,
 ): (step: number) => Promise<PairBatch[]> {
-  const samples = new CleanSamples(pack, store);
+  const sources = new Sources(pack, store);
+  const samples = new CleanSamples(sources);
   const multiple = Math.max(32, restorerNetwork(recipe.architecture).multiple);
-  const lineShares = { written: samples.written.share(0.6), typeset: samples.typeset.share(0.4) };
+  const lineShares = { written: sources.written.share(0.6), typeset: sources.typeset.share(0.4) };
 
-  const pairOf = pairMaker(samples, recipe, sampling);
+  const pairOf = pairMaker(sources, recipe, sampling);
   const reading = recipe.architecture.kind === 'reading';
 
   /** Damage lay on the leaf before it was photographed, so it must be no sharper than the rest. */
@@ -56,11 +59,8 @@ export function mixedBatches(
     const pairs = Array.from(
       { length: Math.ceil((sampling.windows * LINE_HEIGHT * 256) / (2 * width * height)) },
       (_, i) => {
-        const window = samples[reading ? 'knownWindow' : 'window'](
-          width,
-          height,
-          new Random(recipe.seed, 'window', step, i),
-        );
+        const random = new Random(recipe.seed, 'window', step, i);
+        const window = reading ? knownWindow(samples, width, height, random) : samples.window(width, height, random);
         return [0, 1].map((variant) => pairOf(window, new Random(recipe.seed, 'window', step, i, variant), false));
       },
     );
@@ -69,7 +69,7 @@ export function mixedBatches(
 
   function wholeLines(step: number): PairBatch {
     const lines = linesOfLikeWidth(recipe.seed, step, sampling.lines, (random) =>
-      samples[random.weighted(lineShares)].draw(random),
+      sources[random.weighted(lineShares)].draw(random),
     );
     // One width for all, so that none needs padding; the lines are of like width, so none is stretched far.
     const usual = Math.sqrt(workingWidth(lines[0]) * workingWidth(lines[lines.length - 1]));

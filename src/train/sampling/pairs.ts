@@ -1,8 +1,8 @@
 import type { FloatArray } from '../../base/numbers.js';
 import type { Damaged } from '../../damage/damage.js';
-import { boxBlur } from '../../image/blur.js';
 import { insidePadding, type Levels, levelsOf } from '../../image/levels.js';
-import { blankRaster, type Colour, copyOf, paste, type Raster, toGrey, WHITE } from '../../image/raster.js';
+import { blankRaster, type Colour, paste, type Raster, WHITE } from '../../image/raster.js';
+import { farFromInk } from './far-from-ink.js';
 
 export interface Pair {
   clean: Raster;
@@ -25,7 +25,7 @@ interface Bytes {
 }
 
 /** `real` is the image without its padding; `page` is also without a polygon's outside. */
-type Mask = 'real' | 'altered' | 'lost' | 'page' | 'unguessable' | 'barren' | 'ink' | 'red';
+type Mask = 'real' | 'altered' | 'lost' | 'page' | 'unguessable' | 'barren';
 
 export interface PairBatch {
   clean: Bytes;
@@ -35,36 +35,18 @@ export interface PairBatch {
   /** images × 1 × 1 × 1 */
   stretches: FloatArray;
   masks: Record<Mask, Bytes>;
+  /** The target of the reading look. */
+  strokes?: Record<'ink' | 'red', Bytes>;
   lines: { text: string; width: number; levels: Levels }[];
-}
-
-/** A stroke may be continued this many pixels into a loss; past that, whatever is drawn is a guess. */
-const REACH_OF_EVIDENCE = 5;
-/** Past this, even a right guess is wrong: the place must stay blank. */
-const REACH_OF_GUESSING = 10;
-
-/** Lost pixels with no surviving ink within `reach`. */
-function farFromInk({ clean, damaged: { lost } }: Pair, reach: number): Raster | undefined {
-  if (!lost.data.includes(255)) return undefined;
-  const levels = toGrey(clean);
-  const { paper, ink } = levelsOf(levels);
-  const grey = levels.data;
-  const threshold = paper - Math.max(20, (paper - ink) / 2);
-  const surviving = new Float32Array(grey.length);
-  for (let i = 0; i < grey.length; i++) if (!lost.data[i] && grey[i] < threshold) surviving[i] = 1;
-  boxBlur(surviving, clean.width, reach);
-  const mask = copyOf(lost);
-  for (let i = 0; i < grey.length; i++) if (surviving[i] > 0.005) mask.data[i] = 0;
-  return mask;
 }
 
 /** Lays images of one height side by side in a batch, each padded on the right with black to `width`. */
 export function collate(pairs: Pair[], width: number): PairBatch {
   const { height } = pairs[0].clean;
-  const gather = (channels: number, part: (pair: Pair) => Raster | undefined): Bytes => {
+  const gather = (channels: number, part: (pair: Pair, i: number) => Raster | undefined): Bytes => {
     const sheet = blankRaster(width, height * pairs.length, channels);
     for (const [i, pair] of pairs.entries()) {
-      const image = part(pair);
+      const image = part(pair, i);
       if (image) paste(sheet, image, 0, i * height);
     }
     return { data: sheet.data, shape: [pairs.length, height, width, channels] };
@@ -75,6 +57,7 @@ export function collate(pairs: Pair[], width: number): PairBatch {
     width: clean.width,
     levels: text && !ink ? levelsOf(clean) : { paper: 255, ink: 0 },
   }));
+  const far = pairs.map(({ clean, damaged }) => farFromInk(clean, damaged.lost));
   return {
     clean: gather(3, (pair) => pair.clean),
     damaged: gather(3, (pair) => pair.damaged.image),
@@ -91,11 +74,10 @@ export function collate(pairs: Pair[], width: number): PairBatch {
       altered: gather(1, (pair) => pair.damaged.altered),
       lost: gather(1, (pair) => pair.damaged.lost),
       page: gather(1, (pair) => (pair.text ? (insidePadding(pair.clean) ?? whole(pair)) : undefined)),
-      unguessable: gather(1, (pair) => farFromInk(pair, REACH_OF_EVIDENCE)),
-      barren: gather(1, (pair) => farFromInk(pair, REACH_OF_GUESSING)),
-      ink: gather(1, (pair) => pair.ink),
-      red: gather(1, (pair) => pair.red),
+      unguessable: gather(1, (_, i) => far[i].unguessable),
+      barren: gather(1, (_, i) => far[i].barren),
     },
+    strokes: pairs[0].ink && { ink: gather(1, (pair) => pair.ink), red: gather(1, (pair) => pair.red) },
     lines,
   };
 }

@@ -47,13 +47,16 @@ export function restorerLoss(context: LossContext, ops: TorchOps, batches: PairB
   );
   const terms: Tensor[] = [];
 
-  for (const { masks, lines, units, stretches, ...images } of batches) {
+  for (const { masks, lines, units, stretches, strokes, ...images } of batches) {
     const [real, barren, damaged] = [masks.real, masks.barren, images.damaged].map(planes);
     const unit = Tensor.from(units, device);
     const input = damaged.div(unit).sub(1).mul(Tensor.from(stretches, device)).add(1);
     const { restored: relative, ink, red, ...logits } = network.forward(ops, input);
     const reading =
-      ink && red && readingLoss(ops, { ink, red }, { ink: planes(masks.ink), red: planes(masks.red), barren, real });
+      ink &&
+      red &&
+      strokes &&
+      readingLoss(ops, { ink, red }, { ink: planes(strokes.ink), red: planes(strokes.red), barren, real });
     if (reading) terms.push(reading.entropy.mul((weights.ink ?? 0) / pixels));
     const [restored, clean] = reading ? [relative, reading.ideal] : [relative.mul(unit), planes(images.clean)];
     // The published generator has no paper colour to leave a place blank with.
