@@ -19,7 +19,7 @@ import { Optimizer } from '../src/train/optimizer.js';
 import { Perceptual } from '../src/train/perceptual.js';
 import { loadRecipe } from '../src/train/recipe.js';
 import { collate } from '../src/train/sampling/pairs.js';
-import { reasonToSkip, restorerLoss } from '../src/train/tasks/restore-loss.js';
+import { reasonToSkip, restorerLosses } from '../src/train/tasks/restore-loss.js';
 import { corpusPath, secondsFor } from './support.js';
 
 const [name = 'Archatext/hatformer-arams28k', steps = '12'] = process.argv.slice(2);
@@ -67,14 +67,14 @@ for (let step = 1; step <= Number(steps); step++) {
   let total = 0;
   const seconds = await secondsFor(() =>
     scope(() => {
-      const loss = restorerLoss(
+      const [loss] = restorerLosses(
         { network, weights: recipe.loss, critic, perceptual, device: 'cpu' },
         ops,
         [batch],
         new Random(step),
       );
       total = loss.item();
-      optimizer.step(optimizer.gradientsOf(loss).slice(1), step, recipe.optimizer.learningRate);
+      optimizer.step(optimizer.gradientsOf([loss]).slice(1), step, recipe.optimizer.learningRate);
     }),
   );
   console.log(

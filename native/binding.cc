@@ -3,10 +3,12 @@
 #include <ATen/Parallel.h>
 #include <ATen/core/dispatch/Dispatcher.h>
 #include <ATen/ops/from_blob.h>
+#include <c10/core/thread_pool.h>
 #include <torch/csrc/autograd/autograd.h>
 
 #include <climits>
 #include <cmath>
+#include <future>
 #include <unordered_map>
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -118,10 +120,31 @@ Napi::Value shape(Info info) {
   return toArray(info.Env(), held(info[0]).sizes(), [](Napi::Env env, int64_t n) { return Napi::Number::New(env, n); });
 }
 
-Napi::Value gradients(Info info) {
-  auto found = torch::autograd::grad({held(info[0])}, fromArray(info[1], held), {}, false, false, true);
-  return toArray(info.Env(), found, hold);
+using Gradients = std::vector<at::Tensor>;
+
+std::function<Gradients()> backwardPass(Info info) {
+  return [loss = held(info[0]), inputs = fromArray(info[1], held)] {
+    return torch::autograd::grad({loss}, inputs, {}, false, false, true);
+  };
 }
+
+Napi::Value gradients(Info info) { return toArray(info.Env(), backwardPass(info)(), hold); }
+
+std::future<Gradients> started;
+
+// startGradients(loss, inputs): the same on another thread, until finishGradients() waits for them.
+void startGradients(Info info) {
+  // Always the same thread, since oneDNN and OpenMP keep their plans and teams for each.
+  static auto* lane = new c10::ThreadPool(1);
+  auto pass = std::make_shared<std::packaged_task<Gradients()>>(backwardPass(info));
+  started = pass->get_future();
+  lane->run([pass, threads = at::get_num_threads()] {
+    if (at::get_num_threads() != threads) at::init_num_threads();
+    (*pass)();
+  });
+}
+
+Napi::Value finishGradients(Info info) { return toArray(info.Env(), started.get(), hold); }
 
 // lend(handle): the tensor itself, for the group's binding. It is good for as long as the handle is.
 Napi::Value lend(Info info) { return Napi::External<at::Tensor>::New(info.Env(), &tensors.at(integer(info[0]))); }
@@ -165,6 +188,8 @@ Napi::Object init(Napi::Env, Napi::Object exports) {
   EXPOSE(download);
   EXPOSE(shape);
   EXPOSE(gradients);
+  EXPOSE(startGradients);
+  EXPOSE(finishGradients);
   EXPOSE(lend);
   EXPOSE(release);
   EXPOSE(requireGrad);

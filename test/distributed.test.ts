@@ -20,7 +20,7 @@ import { digestOf, loadModel, saveModel } from '../src/nets/model-file.js';
 import { loadRecipe } from '../src/train/recipe.js';
 import { mixedBatches } from '../src/train/sampling/mixed-batches.js';
 import { startingModel } from '../src/train/starting-model.js';
-import { restorerLoss } from '../src/train/tasks/restore-loss.js';
+import { restorerLosses } from '../src/train/tasks/restore-loss.js';
 import { CLI, folder, livelyWeights, readTensors, recipeFile, relativeError, smallCorpus } from './support/helpers.js';
 
 const data = await smallCorpus();
@@ -86,9 +86,9 @@ test('two processes under torchrun give the gradients of one with both batches',
   const parameters = [...ops.tensors.values()].map((tensor) => tensor.requireGrad());
   const gradientOf = (chosen) =>
     scope(() => {
-      const losses = chosen.map((batch) =>
-        restorerLoss({ network, weights: recipe.loss, device: 'cpu' }, ops, batch, new Random()),
-      );
+      const losses = chosen.flatMap((batch) => [
+        ...restorerLosses({ network, weights: recipe.loss, device: 'cpu' }, ops, batch, new Random()),
+      ]);
       return gradients(losses.reduce((a, b) => a.add(b)).div(chosen.length), parameters).flatMap((tensor) => [
         ...tensor.toArray().data,
       ]);

@@ -102,7 +102,7 @@ describe('against PyTorch', () => {
       scope(() => {
         const loss = lossOf(run());
         expect(loss.item() / value).toBeCloseTo(1, 3);
-        optimizer.step(optimizer.gradientsOf(loss).slice(1), i + 1, 1e-4);
+        optimizer.step(optimizer.gradientsOf([loss]).slice(1), i + 1, 1e-4);
       });
     }
   });

@@ -10,7 +10,7 @@ import { writeInk } from '../src/readers/ctc.js';
 import { loadCritic } from '../src/train/critic.js';
 import { inkForCritic } from '../src/train/ctc-critic.js';
 import { collate } from '../src/train/sampling/pairs.js';
-import { restorerLoss } from '../src/train/tasks/restore-loss.js';
+import { restorerLosses } from '../src/train/tasks/restore-loss.js';
 import { example, exampleText, relativeError } from './support/helpers.js';
 
 const critic = await loadCritic('critic', { name: 'cpu', bfloat16: false });
@@ -30,7 +30,7 @@ function pull(batch, weights, left = 0, right = 640) {
   return scope(() => {
     const change = Tensor.from(zeros(1, 3, 64, 640)).requireGrad();
     const network = { forward: (_, image) => ({ restored: image.add(change) }) };
-    const loss = restorerLoss(
+    const [loss] = restorerLosses(
       { network, weights: { pixels: 0, ...weights }, critic, device: 'cpu' },
       undefined,
       [batch],

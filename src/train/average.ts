@@ -1,5 +1,6 @@
 import { named, type Weights } from '../engine/ops.js';
-import { atenAll, scope, Tensor, withoutGradients } from '../engine/torch/tensor.js';
+import { uploadWeight } from '../engine/torch/ops.js';
+import { atenAll, scope, type Tensor, withoutGradients } from '../engine/torch/tensor.js';
 
 /** A running mean of the weights, which is validated and saved in their place: it is free of the last steps' noise. */
 export class WeightAverage {
@@ -12,8 +13,8 @@ export class WeightAverage {
     device: string,
     saved: Weights,
   ) {
-    const start = (name: string): Tensor => Tensor.from(saved.get(`average.${name}`) ?? named(saved, name), device);
-    this.tensors = new Map([...live.keys()].map((name) => [name, start(name).keep()]));
+    const start = (name: string): Tensor => uploadWeight(saved.get(`average.${name}`) ?? named(saved, name), device);
+    this.tensors = new Map([...live.keys()].map((name) => [name, start(name)]));
   }
 
   /** As a checkpoint stores it. */

@@ -39,6 +39,8 @@ export interface Loop<Batch> {
   run: RunFolder;
   /** With a group, step `s` takes its batches `s × size` onwards, one a process, and only the first process writes. */
   group?: Group;
+  /** Runs the backward pass of a step's first loss beside its others. */
+  overlap: boolean;
   onProgress?: (progress: TrainProgress) => void;
 }
 
@@ -52,6 +54,7 @@ export async function runLoop<Batch>({
   device,
   run,
   group,
+  overlap,
   onProgress,
 }: Loop<Batch>): Promise<History> {
   const saved = await run.loadCheckpoint();
@@ -78,7 +81,7 @@ export async function runLoop<Batch>({
       // Dropout draws from the seed and the step alone, so a resumed run draws the same.
       libtorch().seed(new Random(recipe.seed, 'dropout', draw).integer(0, 2 ** 31));
       const loss = scope(() => {
-        const [total, ...gradients] = optimizer.gradientsOf(task.loss(training, batch, draw), group);
+        const [total, ...gradients] = optimizer.gradientsOf(task.losses(training, batch, draw), group, overlap);
         const stepRate = rate * rateShare(step, recipe.steps, recipe.optimizer);
         return Number.isFinite(total.item()) && optimizer.step(gradients, step, stepRate) ? total.item() : Number.NaN;
       });

@@ -2,7 +2,8 @@ import { zeros } from '../base/numbers.js';
 import { named, type Weights } from '../engine/ops.js';
 import type { Device } from '../engine/torch/device.js';
 import type { Group } from '../engine/torch/group.js';
-import { aten, atenAll, gradients, scope, Tensor, withoutGradients } from '../engine/torch/tensor.js';
+import { inWeightLayout, uploadWeight } from '../engine/torch/ops.js';
+import { aten, atenAll, gradients, gradientsWhile, scope, Tensor, withoutGradients } from '../engine/torch/tensor.js';
 import type { Parameter } from '../nets/layers.js';
 import { muonStep } from './muon.js';
 import type { Recipe } from './recipe.js';
@@ -33,16 +34,32 @@ export class Optimizer {
       if (muon) this.byMuon.set(shape, [...(this.byMuon.get(shape) ?? []), name]);
       else this.byAdam.push(name);
       for (const key of (muon ? [FIRST] : [FIRST, SECOND]).map((moment) => `${moment}.${name}`)) {
-        this.state.set(key, Tensor.from(saved ? named(saved, key) : zeros(...parameter.shape), device.name).keep());
+        this.state.set(key, uploadWeight(saved ? named(saved, key) : zeros(...parameter.shape), device.name));
       }
     }
   }
 
-  /** The loss, then its gradient for each parameter; with a group, each is the mean over its processes. */
-  gradientsOf(loss: Tensor, group?: Group): Tensor[] {
+  /**
+   * The sum of the losses, then its gradient for each parameter; with a group, each is the mean over its processes.
+   * With `overlap`, the first loss's backward pass runs while the others are being computed.
+   */
+  gradientsOf(losses: Iterable<Tensor>, group?: Group, overlap = false): Tensor[] {
+    const parameters = [...this.parameters.values()];
+    const withGradients = (parts: Tensor[]): Tensor[] => {
+      const loss = parts.reduce((total, part) => total.add(part));
+      return [loss, ...gradients(loss, parameters)];
+    };
+    let all: Tensor[] = [];
+    if (overlap) {
+      const rest = losses[Symbol.iterator]() as IterableIterator<Tensor>;
+      const first: Tensor = rest.next().value;
+      const ofFirst = gradientsWhile(first, parameters, () => {
+        all = withGradients([...rest]);
+      });
+      all = [first, ...ofFirst].map((tensor, i) => tensor.add(all[i]));
+    } else all = withGradients([...losses]);
     // The fused kernel walks memory in order, so each gradient must be laid out as its parameter is.
-    const own = [loss, ...gradients(loss, [...this.parameters.values()]).map((gradient) => gradient.contiguous())];
-    return group ? group.mean(own) : own;
+    return (group?.mean(all) ?? all).map(inWeightLayout);
   }
 
   /** Takes step number `step`, from 1. Returns false, and changes nothing, if the gradient is not finite. */

@@ -11,6 +11,7 @@ export interface Validation {
 
 /** What the training loop needs to know of a job. */
 export interface Task<Batch> {
-  loss(ops: TorchOps, batch: Batch, step: number): Tensor;
+  /** The parts of a step's loss, which share no computation; the costliest comes first. */
+  losses(ops: TorchOps, batch: Batch, step: number): Iterable<Tensor>;
   validate(ops: TorchOps): Promise<Validation>;
 }

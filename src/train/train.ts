@@ -86,6 +86,10 @@ function plan(recipe: Recipe, pack: Pack, processes: number): Planned {
   };
 }
 
+function hasTwoBatches(recipe: Recipe, pack: Pack): boolean {
+  return recipe.task === 'restore' && recipe.sampling.kind === 'mixed' && pack.lines.some((line) => !line.damaged);
+}
+
 function countSkipped(critic: Critic, pack: Pack): string {
   const lines = pack.lines.filter((line) => !line.damaged);
   const reasons = lines.map((line) => reasonToSkip(critic, line.text, workingWidth(line)));
@@ -184,6 +188,9 @@ export async function trainIn(
     );
     if (rank === 0) await run.saveRecord({ recipe, inputs, fingerprints });
     const workers = options.workers ?? (device.name === 'cpu' ? Math.ceil(threads / 4) : Math.max(1, cores - 2));
+    // Small convolutions divide badly among threads, so a step's lines and its windows take half of them each.
+    const overlap = device.name === 'cpu' && threads % 2 === 0 && hasTwoBatches(recipe, pack);
+    if (overlap) libtorch().setThreads(threads / 2);
     const history = await runLoop({
       recipe: planned,
       task,
@@ -193,6 +200,7 @@ export async function trainIn(
       device,
       run,
       group,
+      overlap,
       onProgress: options.onProgress,
     });
     return { model: run.path('best'), history };

@@ -10,6 +10,8 @@ interface Binding {
   download(handle: number): Float32Array;
   shape(handle: number): number[];
   gradients(lossHandle: number, handles: number[]): (number | null)[];
+  startGradients(lossHandle: number, handles: number[]): void;
+  finishGradients(): (number | null)[];
   lend(handle: number): unknown;
   release(handles: number[]): void;
   requireGrad(handle: number): void;

@@ -1,3 +1,4 @@
+import type { FloatArray } from '../../base/numbers.js';
 import {
   type Conv,
   type Forward,
@@ -146,9 +147,19 @@ export class TorchOps implements Ops<Tensor> {
   }
 }
 
+/** Filters are kept channels-last, as convolutions take them, so that no step has to transpose them or their gradients. */
+export function inWeightLayout(tensor: Tensor): Tensor {
+  return tensor.shape.length === 4 ? tensor.to('float32', 'channelsLast') : tensor.contiguous();
+}
+
+/** The caller frees it. */
+export function uploadWeight(array: FloatArray, device: string): Tensor {
+  return scope(() => inWeightLayout(Tensor.from(array, device))).keep();
+}
+
 /** The caller frees these tensors. */
 export function uploadWeights(weights: Weights, device: string): Map<string, Tensor> {
-  return new Map([...weights].map(([name, array]) => [name, Tensor.from(array, device).keep()]));
+  return new Map([...weights].map(([name, array]) => [name, uploadWeight(array, device)]));
 }
 
 export function downloadWeights(tensors: Map<string, Tensor>): Weights {

@@ -59,11 +59,25 @@ export function aten(operator: string, ...args: Argument[]): Tensor {
   return atenAll(operator, ...args)[0];
 }
 
+function orZeros(found: (number | null)[], inputs: Tensor[]): Tensor[] {
+  return found.map((handle, i) => (handle === null ? aten('zeros_like', inputs[i]) : new Tensor(handle)));
+}
+
 /** d loss / d input for each input; zeros where the loss does not depend on it. */
 export function gradients(loss: Tensor, inputs: Tensor[]): Tensor[] {
-  const handles = inputs.map((input) => input.handle);
-  const found = libtorch().gradients(loss.handle, handles);
-  return found.map((handle, i) => (handle === null ? aten('zeros_like', inputs[i]) : new Tensor(handle)));
+  return orZeros(libtorch().gradients(loss.handle, toNative(inputs) as number[]), inputs);
+}
+
+/** The same, on another thread while `meanwhile` runs on this one. */
+export function gradientsWhile(loss: Tensor, inputs: Tensor[], meanwhile: () => void): Tensor[] {
+  libtorch().startGradients(loss.handle, toNative(inputs) as number[]);
+  let found: Tensor[];
+  try {
+    meanwhile();
+  } finally {
+    found = orZeros(libtorch().finishGradients(), inputs);
+  }
+  return found;
 }
 
 export class Tensor {

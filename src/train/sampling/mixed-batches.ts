@@ -24,7 +24,7 @@ const WINDOW_SHAPES = [
 /** A longer line is drawn at this width, and if that would crush it, trains without its text. */
 const MAX_LINE_WIDTH = 1152;
 
-/** Returns a function from a step to its batches: one of windows, and one of whole lines if the data has any. */
+/** Returns a function from a step to its batches: one of whole lines if the data has any, and one of windows. */
 export function mixedBatches(
   pack: Pack,
   store: PixelStore,
@@ -84,7 +84,7 @@ export function mixedBatches(
     return collate(pairs, width);
   }
 
-  const makers = lineShares.written + lineShares.typeset > 0 ? [windows, wholeLines] : [windows];
+  const makers = lineShares.written + lineShares.typeset > 0 ? [wholeLines, windows] : [windows];
   return (step) =>
     Promise.all(makers.map((make, i) => rescanned(make(step), new Random(recipe.seed, 'rescan', step, i))));
 }

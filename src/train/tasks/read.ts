@@ -19,9 +19,9 @@ export function readTask(recipe: ReaderRecipe, validation: Strip[], device: stri
   if (lines.length === 0)
     throw new TarmimError('a reader needs transcribed lines to be validated on, and the data has none');
   return {
-    loss(ops, { ink, labels, frames }) {
+    losses(ops, { ink, labels, frames }) {
       const { scores, early } = forward(ops, Tensor.from(ink, device));
-      return ctcLoss(scores, labels, frames, device).add(ctcLoss(early, labels, frames, device).mul(EARLY_WEIGHT));
+      return [ctcLoss(scores, labels, frames, device).add(ctcLoss(early, labels, frames, device).mul(EARLY_WEIGHT))];
     },
     async validate(ops) {
       const images = lines.map((line) => line.image);

@@ -36,8 +36,13 @@ export interface LossContext extends Judges {
   device: string;
 }
 
-/** The loss of one step. Pixel terms are means over the real pixels of all its batches; padding counts for nothing. */
-export function restorerLoss(context: LossContext, ops: TorchOps, batches: PairBatch[], random: Random): Tensor {
+/** Each batch's part of a step's loss. Pixel terms are means over the real pixels of all; padding counts for nothing. */
+export function* restorerLosses(
+  context: LossContext,
+  ops: TorchOps,
+  batches: PairBatch[],
+  random: Random,
+): Generator<Tensor> {
   const { network, weights, critic, perceptual, device } = context;
   const planes = (bytes: PairBatch['clean']): Tensor =>
     Tensor.from(bytes, device).permute(0, 3, 1, 2).contiguous().div(255);
@@ -45,9 +50,9 @@ export function restorerLoss(context: LossContext, ops: TorchOps, batches: PairB
     (count, { lines, clean }) => count + clean.shape[1] * lines.reduce((total, line) => total + line.width, 0),
     0,
   );
-  const terms: Tensor[] = [];
 
   for (const { masks, lines, units, stretches, strokes, ...images } of batches) {
+    const terms: Tensor[] = [];
     const [real, barren, damaged] = [masks.real, masks.barren, images.damaged].map(planes);
     const unit = Tensor.from(units, device);
     const input = damaged.div(unit).sub(1).mul(Tensor.from(stretches, device)).add(1);
@@ -99,6 +104,6 @@ export function restorerLoss(context: LossContext, ops: TorchOps, batches: PairB
       const input = { images: chosen, page, lines: readable.map((i) => lines[i]), jitter: guard ? random : undefined };
       terms.push(critic.loss(input).mul((weight * readable.length) / lines.length));
     }
+    yield terms.reduce((total, term) => total.add(term));
   }
-  return terms.reduce((total, term) => total.add(term));
 }

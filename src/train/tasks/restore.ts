@@ -15,7 +15,7 @@ import { characterErrors, errorRate } from '../../text/edits.js';
 import type { RestorerRecipe } from '../recipe.js';
 import type { PairBatch } from '../sampling/pairs.js';
 import type { Task } from '../task.js';
-import { type Judges, restorerLoss } from './restore-loss.js';
+import { type Judges, restorerLosses } from './restore-loss.js';
 
 /** Validation makes up to this many damaged lines, and at most 8 of any one. */
 const VALIDATION_SIZE = 480;
@@ -35,7 +35,7 @@ export function restoreTask(
   const meanPsnr = (images: Raster[]): number => mean(variants.map(({ line }, i) => psnr(line.image, images[i])));
 
   return {
-    loss: (ops, batches, step) => restorerLoss(context, ops, batches, new Random(recipe.seed, 'jitter', step)),
+    losses: (ops, batches, step) => restorerLosses(context, ops, batches, new Random(recipe.seed, 'jitter', step)),
 
     async validate(ops) {
       const predictor = await Predictor.open(recipe.architecture, (forward) => torchRunner(forward, ops, device));
