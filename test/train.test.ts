@@ -4,14 +4,18 @@ import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } fr
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
+import { sha256 } from '../src/base/files.js';
 import { mean } from '../src/base/numbers.js';
+import { openDataset } from '../src/corpus/dataset.js';
+import { packTrainingData } from '../src/corpus/pack.js';
 import { libtorch } from '../src/engine/torch/binding.js';
 import { encodePng, readRgb } from '../src/formats/picture.js';
 import { stack } from '../src/image/raster.js';
 import { read, train } from '../src/index.js';
 import { digestOf, loadModel } from '../src/nets/model-file.js';
 import { loadRecipe } from '../src/train/recipe.js';
-import { CLI, example, folder, recipeFile, smallCorpus, tarmim } from './support/helpers.js';
+import { batchesFrom } from '../src/train/sampling/batches.js';
+import { CLI, example, folder, recipeFile, relativeError, smallCorpus, tarmim } from './support/helpers.js';
 
 const data = await smallCorpus();
 const { optimizer } = await loadRecipe('compact');
@@ -76,6 +80,28 @@ test('after kill -9, --resume gives the weights of an unbroken run, whatever the
   const resumed = tarmim('train', data, '-o', broken, '--resume', '--threads', 1);
   expect(resumed.stderr).toMatch(/step 24\/24 .* left .* val: .*cer/);
   expect(await lastDigest(broken)).toBe(await lastDigest(whole));
+});
+
+test('batches that are reused come back after a rest, and from any step on they are the same', async () => {
+  const scans = await openDataset([data], 0);
+  const pack = await packTrainingData(scans, { count: 0 }, join(folder(), 'pixels'));
+  const recipe = { ...(await loadRecipe(pixels)), steps: 59, sampling: { ...small.sampling, reuse: 3 } };
+  const hashesFrom = async (first) => {
+    const hashes = [];
+    for await (const [lines] of batchesFrom(first, pack, recipe, 1)) hashes.push(sha256(lines.damaged.data));
+    return hashes;
+  };
+  const all = await hashesFrom(0);
+  expect(all).toHaveLength(59);
+  expect(new Set(all).size).toBe(20);
+  expect(new Set(all.slice(-12)).size).toBe(12);
+  expect(await hashesFrom(52)).toEqual(all.slice(52));
+});
+
+test('two threads, which overlap the backward passes, train as one does', async () => {
+  const [one, two] = [await run({ threads: 1 }), await run({ threads: 2 })];
+  expect(relativeError(two.history.losses, one.history.losses)).toBeLessThan(1e-5);
+  expect(two.history.validations[1].figures.psnr).toBeCloseTo(one.history.validations[1].figures.psnr, 3);
 });
 
 test('a reader trains, resumes through its dropout, and reads', async () => {

@@ -5,13 +5,12 @@ import { cutLine } from '../corpus/lines.js';
 import type { FileResult } from '../formats/file-job.js';
 import { copyLayout } from '../formats/layout-copy.js';
 import type { Content, OutputFolder } from '../formats/output-folder.js';
-import { ENDINGS, encodePicture, encodePng } from '../formats/picture.js';
+import { ENDINGS, encodePng } from '../formats/picture.js';
 import { describeProvenance, xmpOf } from '../formats/provenance.js';
 import type { Point } from '../image/polygon.js';
 import { toGrey, toRgb } from '../image/raster.js';
-import { changeMap } from '../restore/change-map.js';
-import { linesOf, reportPage } from '../restore/page-report.js';
-import { type Choices, render, renderWorking } from '../restore/render.js';
+import { outcomeOf } from '../restore/outcome.js';
+import type { Choices } from '../restore/render.js';
 import { ALREADY_RESTORED } from '../restore/restorer.js';
 import { readDecisions, untouchedBy } from './decisions.js';
 import {
@@ -132,13 +131,9 @@ export class PageJob {
     if (picture.restoration && !options.again) return { note: ALREADY_RESTORED };
     const recalled = seenBefore ? await workshop.recall(page, decoded) : undefined;
     const proposal = recalled ?? (await restorer.propose(scan, listed, options));
-    const lines = linesOf(proposal, listed);
-    const pixels = render(picture.pixels, proposal, choices);
     const provenance = restorer.provenance(hash, source.page, choices);
     const xmp = xmpOf(provenance);
-    // Encoding is the longest step, and has a thread of its own, so it starts first.
-    const encoded = needsImage ? encodePicture({ ...picture, pixels }, xmp) : undefined;
-    const report = reportPage(scan, proposal, renderWorking(scan, proposal, choices), lines);
+    const { pixels, lines, report, image: encoded, changes } = outcomeOf(decoded, proposal, choices, xmp, needsImage);
     const [image = ''] = await Promise.all([encoded, recalled ?? workshop.remember(page, proposal, this.folder)]);
     const { stem } = source;
     const imageName = stem + ENDINGS[picture.output];
@@ -164,7 +159,7 @@ export class PageJob {
         image: async () => ({ [imageName]: image }),
         xml: async () =>
           Object.fromEntries(xmls.map((xml, i) => [`${stem}${i ? `.layout${i + 1}` : ''}.xml`, copy(xml)])),
-        changes: async () => ({ [stem + CHANGES]: await encodePng(changeMap(scan, toRgb(pixels), proposal), xmp) }),
+        changes: async () => ({ [stem + CHANGES]: await changes() }),
         crops,
       },
     };

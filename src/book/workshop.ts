@@ -1,12 +1,13 @@
 import { naming } from '../base/errors.js';
 import { sha256, VERSION } from '../base/files.js';
-import { type PageLine, pageLines, parseLayout } from '../formats/layout.js';
+import { pageLines, parseLayout } from '../formats/layout.js';
 import type { Layout } from '../formats/layout-types.js';
 import type { OutputFolder } from '../formats/output-folder.js';
 import { decodePicture } from '../formats/picture.js';
-import type { DecodeOptions, Picture } from '../formats/picture-types.js';
-import { type Raster, toRgb } from '../image/raster.js';
+import type { DecodeOptions } from '../formats/picture-types.js';
+import { toRgb } from '../image/raster.js';
 import { SHIPPED } from '../restore/looks.js';
+import type { Decoded } from '../restore/outcome.js';
 import type { Proposal } from '../restore/propose.js';
 import { type ModelOptions, Restorer } from '../restore/restorer.js';
 import { encodeProposal, readProposal } from './proposal-file.js';
@@ -22,13 +23,6 @@ export interface Gathered extends PageTask, OpenedFile {
   layout?: Layout;
   /** Changes with anything that the network's proposal depends on. */
   key: string;
-}
-
-export interface Decoded {
-  picture: Picture;
-  scan: Raster;
-  /** The layout's lines, if there is one. */
-  listed: PageLine[];
 }
 
 export function keyOf(...parts: unknown[]): string {

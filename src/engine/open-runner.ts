@@ -1,3 +1,4 @@
+import type { Ranges } from './onnx/int8.js';
 import { hasCudaRuntime, onnxRunner } from './onnx/runner.js';
 import type { Forward, Runner, Weights } from './ops.js';
 import { openDevice } from './torch/device.js';
@@ -8,14 +9,15 @@ export interface EngineOptions {
   threads?: number;
 }
 
-/** ONNX Runtime on the CPU, and on CUDA where its provider is installed; else libtorch, in float32. */
+/** ONNX Runtime on the CPU, and on CUDA where its provider is installed; else libtorch. Only the CPU uses `ranges`. */
 export async function openRunner<Output extends string>(
   forward: Forward<Output>,
   weights: Weights,
   outputs: readonly Output[],
   { device = 'cpu', threads }: EngineOptions = {},
+  ranges?: Ranges,
 ): Promise<Runner<Output>> {
-  if (device === 'cpu' || (/^cuda(:\d+)?$/.test(device) && hasCudaRuntime()))
-    return onnxRunner(forward, weights, outputs, threads, device);
+  if (device === 'cpu') return onnxRunner(forward, weights, outputs, threads, device, ranges);
+  if (/^cuda(:\d+)?$/.test(device) && hasCudaRuntime()) return onnxRunner(forward, weights, outputs, threads, device);
   return torchRunner(forward, TorchOps.upload(weights, openDevice(device).name), device);
 }

@@ -13,43 +13,55 @@ const C2 = (0.03 * 255) ** 2 * AREA * (AREA - 1);
 export function ssim(reference: Raster, image: Raster): number {
   const { width, height, channels } = reference;
   if (width < WINDOW || height < WINDOW) return Number.NaN;
-  const [a, b] = [reference.data, image.data];
   const stride = width * channels;
   // Sums down each column of the window's rows: of a, b, a² + b² and ab.
   const columns = new Int32Array(4 * stride);
-  const addRow = (y: number, sign: number): void => {
-    for (let x = 0, i = y * stride; x < 4 * stride; x += 4, i++) {
-      columns[x] += sign * a[i];
-      columns[x + 1] += sign * b[i];
-      columns[x + 2] += sign * (a[i] * a[i] + b[i] * b[i]);
-      columns[x + 3] += sign * a[i] * b[i];
-    }
-  };
+  const blank = new Uint8Array(stride);
+  const rowOf = ({ data }: Raster, y: number): Uint8Array =>
+    y < 0 ? blank : new Uint8Array(data.buffer, data.byteOffset + y * stride, stride);
   let total = 0;
   for (let y = 0; y < height; y++) {
-    addRow(y, 1);
-    if (y < WINDOW - 1) continue;
-    for (let c = 0; c < channels; c++) total += sumAlongRow(columns, 4 * c, 4 * channels);
-    addRow(y - WINDOW + 1, -1);
+    moveDown(columns, rowOf(reference, y), rowOf(image, y), rowOf(reference, y - WINDOW), rowOf(image, y - WINDOW));
+    if (y >= WINDOW - 1) for (let c = 0; c < channels; c++) total += sumAlongRow(columns, 4 * c, 4 * channels);
   }
   return total / (channels * (width - WINDOW + 1) * (height - WINDOW + 1));
 }
 
+// `| 0` and `imul` spare the compiler its checks for overflow, which no sum over 49 bytes can reach.
+function moveDown(columns: Int32Array, newA: Uint8Array, newB: Uint8Array, oldA: Uint8Array, oldB: Uint8Array): void {
+  for (let i = 0, x = 0; i < newA.length; i++, x += 4) {
+    const a = newA[i];
+    const b = newB[i];
+    const c = oldA[i];
+    const d = oldB[i];
+    columns[x] += a - c;
+    columns[x + 1] += b - d;
+    columns[x + 2] += Math.imul(a + c, a - c) + Math.imul(b + d, b - d);
+    columns[x + 3] += Math.imul(a, b) - Math.imul(c, d);
+  }
+}
+
 function sumAlongRow(columns: Int32Array, start: number, step: number): number {
-  let [total, sumA, sumB, squares, products] = [0, 0, 0, 0, 0];
+  let total = 0;
+  let sumA = 0;
+  let sumB = 0;
+  let squares = 0;
+  let products = 0;
   for (let x = start, leaving = start - (WINDOW - 1) * step; x < columns.length; x += step, leaving += step) {
-    sumA += columns[x];
-    sumB += columns[x + 1];
-    squares += columns[x + 2];
-    products += columns[x + 3];
+    sumA = (sumA + columns[x]) | 0;
+    sumB = (sumB + columns[x + 1]) | 0;
+    squares = (squares + columns[x + 2]) | 0;
+    products = (products + columns[x + 3]) | 0;
     if (leaving < 0) continue;
-    const cross = sumA * sumB;
-    const own = sumA * sumA + sumB * sumB;
-    total += ((2 * cross + C1) * (2 * (AREA * products - cross) + C2)) / ((own + C1) * (AREA * squares - own + C2));
-    sumA -= columns[leaving];
-    sumB -= columns[leaving + 1];
-    squares -= columns[leaving + 2];
-    products -= columns[leaving + 3];
+    const cross = Math.imul(sumA, sumB);
+    const own = (Math.imul(sumA, sumA) + Math.imul(sumB, sumB)) | 0;
+    const covariance = (Math.imul(AREA, products) - cross) | 0;
+    const variances = (Math.imul(AREA, squares) - own) | 0;
+    total += ((2 * cross + C1) * (2 * covariance + C2)) / ((own + C1) * (variances + C2));
+    sumA = (sumA - columns[leaving]) | 0;
+    sumB = (sumB - columns[leaving + 1]) | 0;
+    squares = (squares - columns[leaving + 2]) | 0;
+    products = (products - columns[leaving + 3]) | 0;
   }
   return total;
 }

@@ -20,6 +20,8 @@ const cardSchema = z.object({
   architecture: architectureSchema,
   /** An imported checkpoint keeps its own tensor names, so that its own code can load an export. */
   names: z.record(z.string(), z.string()).optional(),
+  /** With these, a CPU runs the network in 8 bits. */
+  ranges: z.record(z.string(), z.tuple([z.number().max(0), z.number().positive()])).optional(),
   licence: z.string(),
   recipe: z.record(z.string(), z.unknown()).optional(),
   /** Steps of training, the parent's included. */

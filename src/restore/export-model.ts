@@ -3,7 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import { dirname, extname, join } from 'node:path';
 import { TarmimError } from '../base/errors.js';
 import { writeAtomically } from '../base/files.js';
-import { toOnnx } from '../engine/onnx/ops.js';
+import { toOnnx } from '../engine/onnx/to-onnx.js';
 import { isReader, networkOf } from '../nets/architecture.js';
 import { type Model, saveModel } from '../nets/model-file.js';
 import { openModel } from './open-model.js';

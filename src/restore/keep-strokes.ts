@@ -1,5 +1,5 @@
 import { quantile } from '../base/numbers.js';
-import type { Colour, Raster } from '../image/raster.js';
+import type { Colour, Raster, Size } from '../image/raster.js';
 import { CELL } from '../page/cells.js';
 import type { WrittenArea } from '../page/written-area.js';
 import type { Prediction } from './predictor.js';
@@ -12,6 +12,12 @@ const EDGE = 2;
 const ABOVE_GRAIN = 2;
 /** A ground darker than this share of the paper is a stain or dull gold, not a faded stroke. */
 const BARE = 0.85;
+
+function forPixelsOf(cell: number, cells: Size, { width, height }: Size, visit: (i: number) => void): void {
+  const [left, top] = [CELL * (cell % cells.width), CELL * Math.floor(cell / cells.width)];
+  for (let y = top; y < Math.min(height, top + CELL); y++)
+    for (let i = y * width + left; i < y * width + Math.min(width, left + CELL); i++) visit(i);
+}
 
 /**
  * Gives back, in place, every thin mark as dark as the page's ink that the network erased as a worm's track or a
@@ -30,12 +36,10 @@ export function keepFirmStrokes(
   const cores: [i: number, cell: number][] = [];
   for (let cell = 0; cell < blots.length; cell++) {
     if (blots[cell] || cells.contrast[cell] < 0.8 * FIRM * contrast) continue;
-    const [left, top] = [CELL * (cell % cells.width), CELL * Math.floor(cell / cells.width)];
     const [firm, erased] = [cells.ground[1][cell] * (1 - FIRM * contrast), paperAfter[1] * (1 - ERASED * contrast)];
-    for (let y = top; y < Math.min(height, top + CELL); y++) {
-      for (let i = y * width + left; i < y * width + Math.min(width, left + CELL); i++)
-        if (lost.data[i] && from[3 * i + 1] < firm && to[3 * i + 1] > erased) cores.push([i, cell]);
-    }
+    forPixelsOf(cell, cells, before, (i) => {
+      if (lost.data[i] && from[3 * i + 1] < firm && to[3 * i + 1] > erased) cores.push([i, cell]);
+    });
   }
   for (const [core, cell] of cores) {
     const [column, row] = [core % width, Math.floor(core / width)];
@@ -60,17 +64,13 @@ export function keepGrainFaint(
   { cells, written, strokes, paper }: WrittenArea,
 ): void {
   const grain = quantile([...cells.contrast.filter((_, i) => i % 3 === 0 && written[i] > 0.9 && !strokes[i]), 0], 0.5);
-  const { width, height, data: from } = before;
-  const to = restored.data;
+  const [from, to] = [before.data, restored.data];
   for (let cell = 0; cell < written.length; cell++) {
     const mayHoldFadedInk = cells.contrast[cell] > ABOVE_GRAIN * grain && cells.ground[1][cell] > BARE * paper[1];
     if (!written[cell] || mayHoldFadedInk) continue;
-    const [left, top] = [CELL * (cell % cells.width), CELL * Math.floor(cell / cells.width)];
-    for (let y = top; y < Math.min(height, top + CELL); y++) {
-      for (let i = y * width + left; i < y * width + Math.min(width, left + CELL); i++) {
-        if (lost.data[i] || to[3 * i + 1] >= from[3 * i + 1]) continue;
-        for (let c = 0; c < 3; c++) to[3 * i + c] = Math.max(to[3 * i + c], Math.min(from[3 * i + c], paper[c]));
-      }
-    }
+    forPixelsOf(cell, cells, before, (i) => {
+      if (lost.data[i] || to[3 * i + 1] >= from[3 * i + 1]) return;
+      for (let c = 0; c < 3; c++) to[3 * i + c] = Math.max(to[3 * i + c], Math.min(from[3 * i + c], paper[c]));
+    });
   }
 }

@@ -2,19 +2,19 @@ import { expectOneOf, expectRange, TarmimError } from '../base/errors.js';
 import { sha256 } from '../base/files.js';
 import { openRunner } from '../engine/open-runner.js';
 import { type PageLine, pageLines, parseLayout } from '../formats/layout.js';
-import { decodePicture, encodePicture, encodePng } from '../formats/picture.js';
+import { decodePicture } from '../formats/picture.js';
 import type { Picture } from '../formats/picture-types.js';
 import { type Provenance, xmpOf } from '../formats/provenance.js';
 import { type Raster, toRgb } from '../image/raster.js';
 import { isReader } from '../nets/architecture.js';
 import { type Card, digestOf } from '../nets/model-file.js';
-import { changeMap } from './change-map.js';
 import { LOOKS, type Look, SHIPPED } from './looks.js';
 import { openModel } from './open-model.js';
-import { linesOf, type PageReport, reportPage } from './page-report.js';
+import { outcomeOf } from './outcome.js';
+import type { PageReport } from './page-report.js';
 import { Predictor } from './predictor.js';
 import { KINDS, type Proposal, propose, type ScaleOptions } from './propose.js';
-import { type Choices, render, renderWorking } from './render.js';
+import type { Choices } from './render.js';
 
 export interface ModelOptions {
   /** A shipped model's name, a weight file, a training folder or `hf:owner/repo/file`; by default the look's shipped one. */
@@ -71,7 +71,7 @@ export async function loadPredictor(
   if (look && (look === 'reading') !== (card.architecture.kind === 'reading'))
     throw new TarmimError(`look: ${model} does not give the ${look} look`);
   const predictor = await Predictor.open(card.architecture, (forward, outputs) =>
-    openRunner(forward, weights, outputs, { device, threads }),
+    openRunner(forward, weights, outputs, { device, threads }, card.ranges),
   );
   return { card, digest: digestOf(weights), predictor };
 }
@@ -128,14 +128,12 @@ export class Restorer {
     const listed = layout ? pageLines(layout, scan) : [];
     const proposal = await this.propose(scan, listed, options);
     const choices = { strength, fill };
-    const pixels = render(picture.pixels, proposal, choices);
     const xmp = xmpOf(this.provenance(sha256(file), page, choices));
-    const image = encodePicture({ ...picture, pixels }, xmp);
-    const report = reportPage(scan, proposal, renderWorking(scan, proposal, choices), linesOf(proposal, listed));
+    const { image, changes, report } = outcomeOf({ picture, scan, listed }, proposal, choices, xmp);
     return {
-      image: await image,
+      image: (await image) as Buffer,
       format: picture.output,
-      changes: options.changes ? await encodePng(changeMap(scan, toRgb(pixels), proposal), xmp) : undefined,
+      changes: options.changes ? await changes() : undefined,
       report,
     };
   }

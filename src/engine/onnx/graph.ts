@@ -10,7 +10,10 @@ import {
 } from 'onnx-buf';
 import type { FloatArray } from '../../base/numbers.js';
 
-type Attributes = Record<string, number | string | readonly number[]>;
+export type Attributes = Record<string, number | string | readonly number[]>;
+
+/** ONNX Runtime's own operators. */
+const CONTRIBUTED = 'com.microsoft';
 
 function attribute([name, value]: [string, Attributes[string]]): MessageInitShape<typeof AttributeProtoSchema> {
   if (typeof value === 'number' && !Number.isInteger(value)) return { name, type: AttributeType.FLOAT, f: value };
@@ -42,6 +45,12 @@ export class Graph {
     return output;
   }
 
+  contributed(opType: string, input: string[], attributes?: Attributes): string {
+    const output = this.node(opType, input, attributes);
+    this.nodes[this.nodes.length - 1].domain = CONTRIBUTED;
+    return output;
+  }
+
   private constant(data: ArrayBufferView, shape: readonly number[], dataType: DataType): string {
     const name = `constant_${this.constants.length}`;
     const rawData = new Uint8Array(data.buffer as ArrayBuffer, data.byteOffset, data.byteLength);
@@ -51,6 +60,11 @@ export class Graph {
 
   floats({ data, shape }: FloatArray): string {
     return this.constant(data, shape, DataType.FLOAT);
+  }
+
+  wholeNumbers(data: Uint8Array | Int8Array | Int32Array, shape: readonly number[]): string {
+    const type = data instanceof Int32Array ? 'INT32' : data instanceof Int8Array ? 'INT8' : 'UINT8';
+    return this.constant(data, shape, DataType[type]);
   }
 
   scalar(value: number): string {
@@ -64,14 +78,21 @@ export class Graph {
   /** The bytes of an `.onnx` file whose outputs bear the given names. */
   serialize(outputs: Record<string, string>): Uint8Array {
     const names = Object.entries(outputs).map(([name, value]) => this.node('Identity', [value], {}, name));
+    // ONNX Runtime would compute even a node that no output needs.
+    const needed = new Set(names);
+    for (const { input = [], output = [] } of [...this.nodes].reverse())
+      if (needed.has(output[0])) for (const name of input) needed.add(name);
+    const nodes = this.nodes.filter(({ output = [] }) => needed.has(output[0]));
+    const opsetImport = [{ domain: '', version: 17n }];
+    if (nodes.some(({ domain }) => domain)) opsetImport.push({ domain: CONTRIBUTED, version: 1n });
     const graph = {
       name: 'tarmim',
-      node: this.nodes,
-      initializer: this.constants,
+      node: nodes,
+      initializer: this.constants.filter(({ name = '' }) => needed.has(name)),
       input: [imageValue(Graph.INPUT)],
       output: names.map(imageValue),
     };
-    const model = { irVersion: 8n, producerName: 'tarmim', opsetImport: [{ domain: '', version: 17n }], graph };
+    const model = { irVersion: 8n, producerName: 'tarmim', opsetImport, graph };
     return toBinary(ModelProtoSchema, create(ModelProtoSchema, model));
   }
 }

@@ -1,7 +1,6 @@
 import { type FloatArray, zeros } from '../../base/numbers.js';
 import {
   type Conv,
-  type Forward,
   LSTM_DIRECTIONS,
   type Lstm,
   NORM_EPSILON,
@@ -11,15 +10,19 @@ import {
   type UpConv,
   type Weights,
 } from '../ops.js';
-import { Graph } from './graph.js';
+import type { Attributes, Graph } from './graph.js';
 
 /** ONNX orders an LSTM's gates input, output, forget, cell; PyTorch orders them input, forget, cell, output. */
 const ONNX_GATES = [0, 3, 1, 2];
 
+export function geometryOf({ kernel, stride, padding, dilation }: Conv): Attributes {
+  return { kernel_shape: kernel, strides: stride, pads: [...padding, ...padding], dilations: dilation };
+}
+
 /** Writes a network down as an ONNX graph, with batch norm folded into the convolutions. */
-class OnnxOps implements Ops<string> {
+export class OnnxOps implements Ops<string> {
   constructor(
-    private readonly graph: Graph,
+    protected readonly graph: Graph,
     private readonly weights: Weights,
   ) {}
 
@@ -32,7 +35,7 @@ class OnnxOps implements Ops<string> {
   }
 
   // γ (Wx + b − μ) / σ + β  =  (γ/σ) W x + (γ/σ)(b − μ) + β
-  private folded(layer: Conv): FloatArray[] {
+  protected folded(layer: Conv): FloatArray[] {
     let { data, shape } = named(this.weights, `${layer.name}.weight`);
     const bias = this.biasOf(layer);
     const { norm } = layer;
@@ -55,12 +58,11 @@ class OnnxOps implements Ops<string> {
   }
 
   conv(x: string, layer: Conv): string {
-    return this.graph.node('Conv', [x, ...this.folded(layer).map((array) => this.graph.floats(array))], {
-      kernel_shape: layer.kernel,
-      strides: layer.stride,
-      pads: [...layer.padding, ...layer.padding],
-      dilations: layer.dilation,
-    });
+    return this.graph.node(
+      'Conv',
+      [x, ...this.folded(layer).map((array) => this.graph.floats(array))],
+      geometryOf(layer),
+    );
   }
 
   // As a 1 × 1 convolution and a shuffle, which ONNX Runtime runs much faster than ConvTranspose.
@@ -171,15 +173,4 @@ class OnnxOps implements Ops<string> {
   float32(x: string): string {
     return x;
   }
-}
-
-/** The bytes of an `.onnx` file that computes the chosen outputs. */
-export function toOnnx<Output extends string>(
-  forward: Forward<Output>,
-  weights: Weights,
-  outputs: readonly Output[],
-): Uint8Array {
-  const graph = new Graph();
-  const values = forward(new OnnxOps(graph, weights), Graph.INPUT);
-  return graph.serialize(Object.fromEntries(outputs.map((name) => [name, values[name]])));
 }

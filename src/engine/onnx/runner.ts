@@ -7,7 +7,8 @@ import { messageOf, TarmimError } from '../../base/errors.js';
 import type { FloatArray } from '../../base/numbers.js';
 import type { Forward, Runner, Weights } from '../ops.js';
 import { Graph } from './graph.js';
-import { toOnnx } from './ops.js';
+import type { Ranges } from './int8.js';
+import { toOnnx } from './to-onnx.js';
 
 const require = createRequire(import.meta.url);
 
@@ -25,11 +26,12 @@ export async function onnxRunner<Output extends string>(
   outputs: readonly Output[],
   threads = availableParallelism(),
   device = 'cpu',
+  ranges?: Ranges,
 ): Promise<Runner<Output>> {
   const runtime = device === 'cpu' ? 'onnxruntime-node' : WITH_CUDA;
   // Loaded here, not on import: the library must not enter the threads that make training data.
   const ort: typeof Ort = require(runtime);
-  const session = await ort.InferenceSession.create(toOnnx(forward, weights, outputs), {
+  const session = await ort.InferenceSession.create(toOnnx(forward, weights, outputs, ranges), {
     executionProviders: [device === 'cpu' ? 'cpu' : { name: 'cuda', deviceId: Number(device.split(':')[1] ?? 0) }],
     intraOpNumThreads: threads,
     // A pattern is planned anew for each width, and lines seldom share one.
@@ -39,7 +41,7 @@ export async function onnxRunner<Output extends string>(
     throw device === 'cpu' ? cause : new TarmimError(`device ${device} is missing: ${messageOf(cause)}`, { cause });
   });
   return {
-    engine: `ONNX Runtime ${require(`${runtime}/package.json`).version} (native, ${device})`,
+    engine: `ONNX Runtime ${require(`${runtime}/package.json`).version} (native, ${device}${ranges ? ', int8' : ''})`,
     async run({ data, shape }) {
       const results = await session.run({ [Graph.INPUT]: new ort.Tensor('float32', data, shape) });
       const arrays = outputs.map((name) => [name, { data: results[name].data, shape: results[name].dims }]);

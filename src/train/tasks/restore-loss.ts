@@ -36,6 +36,16 @@ export interface LossContext extends Judges {
   device: string;
 }
 
+function planesOf(bytes: PairBatch['clean'], device: string): Tensor {
+  return Tensor.from(bytes, device).permute(0, 3, 1, 2).contiguous().div(255);
+}
+
+/** The damaged images, their paper's colour, and what the network is given. */
+export function inputOf(batch: PairBatch, device: string): Record<'damaged' | 'unit' | 'input', Tensor> {
+  const [damaged, unit] = [planesOf(batch.damaged, device), Tensor.from(batch.units, device)];
+  return { damaged, unit, input: damaged.div(unit).sub(1).mul(Tensor.from(batch.stretches, device)).add(1) };
+}
+
 /** Each batch's part of a step's loss. Pixel terms are means over the real pixels of all; padding counts for nothing. */
 export function* restorerLosses(
   context: LossContext,
@@ -44,18 +54,17 @@ export function* restorerLosses(
   random: Random,
 ): Generator<Tensor> {
   const { network, weights, critic, perceptual, device } = context;
-  const planes = (bytes: PairBatch['clean']): Tensor =>
-    Tensor.from(bytes, device).permute(0, 3, 1, 2).contiguous().div(255);
+  const planes = (bytes: PairBatch['clean']): Tensor => planesOf(bytes, device);
   const pixels = batches.reduce(
     (count, { lines, clean }) => count + clean.shape[1] * lines.reduce((total, line) => total + line.width, 0),
     0,
   );
 
-  for (const { masks, lines, units, stretches, strokes, ...images } of batches) {
+  for (const batch of batches) {
+    const { masks, lines, strokes } = batch;
     const terms: Tensor[] = [];
-    const [real, barren, damaged] = [masks.real, masks.barren, images.damaged].map(planes);
-    const unit = Tensor.from(units, device);
-    const input = damaged.div(unit).sub(1).mul(Tensor.from(stretches, device)).add(1);
+    const [real, barren] = [masks.real, masks.barren].map(planes);
+    const { damaged, unit, input } = inputOf(batch, device);
     const { restored: relative, ink, red, ...logits } = network.forward(ops, input);
     const reading =
       ink &&
@@ -63,7 +72,7 @@ export function* restorerLosses(
       strokes &&
       readingLoss(ops, { ink, red }, { ink: planes(strokes.ink), red: planes(strokes.red), barren, real });
     if (reading) terms.push(reading.entropy.mul((weights.ink ?? 0) / pixels));
-    const [restored, clean] = reading ? [relative, reading.ideal] : [relative.mul(unit), planes(images.clean)];
+    const [restored, clean] = reading ? [relative, reading.ideal] : [relative.mul(unit), planes(batch.clean)];
     // The published generator has no paper colour to leave a place blank with.
     const target = logits.lost ? aten('maximum', clean, barren.mul(reading ? 1 : unit.mul(BLANK))) : clean;
     const error = restored.sub(target).mul(real);
