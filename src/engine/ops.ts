@@ -54,7 +54,8 @@ export interface Ops<T> {
   upsample(x: T): T;
   /** Doubles the height and width by spreading each four channels over 2 × 2 pixels. */
   pixelShuffle(x: T): T;
-  channels(x: T, start: number, count: number): T;
+  /** Takes the channels apart, into runs of these lengths. */
+  split(x: T, lengths: number[]): T[];
   concat(parts: T[]): T;
   /** Does nothing outside training. */
   dropout(x: T, rate: number): T;

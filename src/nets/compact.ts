@@ -85,11 +85,11 @@ export function compact(shape: CompactShape): Network<CompactOutput> {
   const body = compactBody(shape);
   function forward<T>(ops: Ops<T>, image: T): Record<CompactOutput, T> {
     const { centred, maps } = body.forward(ops, image);
-    const altered = ops.affine(ops.channels(maps, 4, 1), 4, 0);
-    const lost = ops.affine(ops.channels(maps, 5, 1), 4, 0);
+    const [offset, gain, ...masks] = ops.split(maps, [3, 1, 1, 1]);
+    const [altered, lost] = masks.map((map) => ops.affine(map, 4, 0));
     // Shut below a probability of 0.2, wide open above 0.6.
     const gate = ops.clamp(ops.affine(ops.sigmoid(altered), 2.5, -0.5), 0, 1);
-    const correction = ops.add(ops.mul(centred, ops.channels(maps, 3, 1)), ops.channels(maps, 0, 3));
+    const correction = ops.add(ops.mul(centred, gain), offset);
     return { restored: ops.add(image, ops.mul(correction, ops.affine(gate, 1 / SPREAD, 0))), gate, altered, lost };
   }
   return { parameters: body.parameters, forward };

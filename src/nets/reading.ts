@@ -34,13 +34,10 @@ export function reading(shape: CompactShape): Network<ReadingOutput> {
   const body = compactBody(shape);
   function forward<T>(ops: Ops<T>, image: T): Record<ReadingOutput, T> {
     const { centred, maps } = body.forward(ops, image);
+    const [colour, , gain, offset, loss] = ops.split(maps, [1, 2, 1, 1, 1]);
     // The input's own green, which black and red ink both take, sets the stroke's edge at full resolution.
-    const detail = ops.mul(ops.channels(centred, 1, 1), ops.channels(maps, 3, 1));
-    const [ink, red, lost] = [
-      ops.add(detail, ops.channels(maps, 4, 1)),
-      ops.channels(maps, 0, 1),
-      ops.channels(maps, 5, 1),
-    ].map((map) => ops.affine(map, 4, 0));
+    const detail = ops.mul(ops.split(centred, [1, 1, 1])[1], gain);
+    const [ink, red, lost] = [ops.add(detail, offset), colour, loss].map((map) => ops.affine(map, 4, 0));
     // A slight doubt leaves no ghost.
     const [amount, redness] = [ink, red].map((logit) => ops.clamp(ops.affine(ops.sigmoid(logit), 1.2, -0.1), 0, 1));
     return { restored: drawInk(ops, amount, redness), ink, red, lost };

@@ -1,4 +1,4 @@
-import { type FloatArray, zeros } from '../../base/numbers.js';
+import { type FloatArray, sum, zeros } from '../../base/numbers.js';
 import {
   type Conv,
   LSTM_DIRECTIONS,
@@ -158,8 +158,11 @@ export class OnnxOps implements Ops<string> {
     return this.graph.node('DepthToSpace', [x], { blocksize: 2, mode: 'CRD' });
   }
 
-  channels(x: string, start: number, count: number): string {
-    return this.graph.node('Slice', [x, ...[start, start + count, 1].map((value) => this.graph.integers(value))]);
+  split(x: string, lengths: number[]): string[] {
+    return lengths.map((length, i) => {
+      const start = sum(lengths.slice(0, i));
+      return this.graph.node('Slice', [x, ...[start, start + length, 1].map((value) => this.graph.integers(value))]);
+    });
   }
 
   concat(parts: string[]): string {

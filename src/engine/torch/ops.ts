@@ -13,7 +13,7 @@ import {
   type Weights,
 } from '../ops.js';
 import { libtorch } from './binding.js';
-import { aten, type Dtype, scope, Tensor, withoutGradients } from './tensor.js';
+import { aten, atenAll, type Dtype, scope, Tensor, withoutGradients } from './tensor.js';
 
 const NORM_MOMENTUM = 0.05;
 
@@ -110,7 +110,7 @@ export class TorchOps implements Ops<Tensor> {
   }
 
   affine(x: Tensor, scale: number, shift: number): Tensor {
-    return x.mul(scale).add(shift);
+    return shift ? x.mul(scale).add(shift) : x.mul(scale);
   }
 
   clamp(x: Tensor, low: number, high: number): Tensor {
@@ -130,8 +130,8 @@ export class TorchOps implements Ops<Tensor> {
     return aten('pixel_shuffle', x, 2).contiguous();
   }
 
-  channels(x: Tensor, start: number, count: number): Tensor {
-    return x.narrow(1, start, count);
+  split(x: Tensor, lengths: number[]): Tensor[] {
+    return atenAll('split_with_sizes', x, lengths, 1);
   }
 
   concat(parts: Tensor[]): Tensor {

@@ -84,11 +84,9 @@ export function* restorerLosses(
             .mul(weight / (3 * pixels)),
         );
     };
-    const size = error.abs();
-    addPixelTerm(weights.pixels, () => size);
-    addPixelTerm(weights.squared, () => error.mul(error));
     const sound = real.sub(planes(masks.altered));
-    addPixelTerm(weights.sound, () => size.mul(sound));
+    addPixelTerm(1, () => error.abs().mul(sound.mul(weights.sound).add(weights.pixels)));
+    addPixelTerm(weights.squared, () => aten('square', error));
     addPixelTerm(weights.invented, () => {
       const darkening = aten('relu', aten('minimum', damaged, target).sub(restored));
       return darkening.mul(sound.add(planes(masks.unguessable)).add(barren));
