@@ -31,7 +31,7 @@ function pull(batch, weights, left = 0, right = 640) {
     const change = Tensor.from(zeros(1, 3, 64, 640)).requireGrad();
     const network = { forward: (_, image) => ({ restored: image.add(change) }) };
     const [loss] = restorerLosses(
-      { network, weights: { pixels: 0, ...weights }, critic, device: 'cpu' },
+      { network, weights: { pixels: 0, sound: 0, ...weights }, critic, device: 'cpu' },
       undefined,
       [batch],
       new Random(1),
