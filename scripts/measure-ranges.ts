@@ -1,6 +1,6 @@
-// Writes a copy of a compact or reading model that a CPU runs in 8 bits. `eval` must then show that it is as good.
-// Usage: tsx scripts/measure-ranges.ts MODEL OUT DATA...
-import { rm } from 'node:fs/promises';
+// Measures what a shipped restorer's values span, for running it in 8 bits. `eval` must then show that it is as good.
+// Usage: tsx scripts/measure-ranges.ts compact models/compact-int8.json DATA...
+import { rm, writeFile } from 'node:fs/promises';
 import { quantile } from '../src/base/numbers.js';
 import { openDataset } from '../src/corpus/dataset.js';
 import { packTrainingData } from '../src/corpus/pack.js';
@@ -10,7 +10,7 @@ import type { Conv } from '../src/engine/ops.js';
 import { TorchOps, uploadWeights } from '../src/engine/torch/ops.js';
 import { scope, type Tensor } from '../src/engine/torch/tensor.js';
 import { restorerNetwork } from '../src/nets/architecture.js';
-import { loadModel, saveModel } from '../src/nets/model-file.js';
+import { loadModel } from '../src/nets/model-file.js';
 import { type MixedSampling, parseRecipe, type RestorerRecipe } from '../src/train/recipe.js';
 import { mixedBatches } from '../src/train/sampling/mixed-batches.js';
 import { inputOf } from '../src/train/tasks/restore-loss.js';
@@ -70,4 +70,4 @@ for (const [key, seen] of extremes) {
   );
   ranges[key] = [-low, high];
 }
-await saveModel(out, { card: { ...card, ranges }, weights });
+await writeFile(out, `${JSON.stringify(ranges, null, 2)}\n`);

@@ -16,6 +16,8 @@ export async function benchLines(): Promise<void> {
 
   report(`restore ${count} lines, command`, count / (await command('restore', all, '-o', join(root, 'a'))));
   report('the same, reading look', count / (await command('restore', all, '-o', join(root, 'r'), '--look', 'reading')));
+  const quick = ['--model', 'compact-int8'];
+  report('the same, `compact-int8`', count / (await command('restore', all, '-o', join(root, 'q'), ...quick)));
   report('the same, `restoreFiles`', count / (await secondsFor(() => restoreFiles([all], join(root, 'b')))));
   const restorer = await Restorer.load();
   const oneByOne = await secondsFor(async () => {

@@ -4,7 +4,8 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { naming, TarmimError } from '../base/errors.js';
-import { packagePath, stemOf, writeAtomically } from '../base/files.js';
+import { packagePath, readText, stemOf, writeAtomically } from '../base/files.js';
+import type { Ranges } from '../engine/onnx/int8.js';
 import { named, type Weights } from '../engine/ops.js';
 import { decodeSafetensors, encodeSafetensors, type Safetensors } from '../formats/safetensors.js';
 import { architectureSchema, networkOf } from './architecture.js';
@@ -15,13 +16,14 @@ export const FORMAT_VERSION = 1;
 /** The name of the best model in a training folder. */
 export const MODEL_FILE = 'model.safetensors';
 
+/** A shipped model's name with this ending is that model in 8 bits, by the ranges in a JSON file of that name. */
+export const IN_8_BITS = '-int8';
+
 const cardSchema = z.object({
   format: z.literal(FORMAT_VERSION),
   architecture: architectureSchema,
   /** An imported checkpoint keeps its own tensor names, so that its own code can load an export. */
   names: z.record(z.string(), z.string()).optional(),
-  /** With these, a CPU runs the network in 8 bits. */
-  ranges: z.record(z.string(), z.tuple([z.number().max(0), z.number().positive()])).optional(),
   licence: z.string(),
   recipe: z.record(z.string(), z.unknown()).optional(),
   /** Steps of training, the parent's included. */
@@ -59,8 +61,9 @@ export function digestOf(weights: Weights): string {
 
 function shippedModels(): string[] {
   return readdirSync(packagePath('models'))
-    .filter((name) => name.endsWith('.safetensors'))
-    .map(stemOf);
+    .filter((name) => /\.(safetensors|json)$/.test(name))
+    .map(stemOf)
+    .sort();
 }
 
 /** Whether the name stands for one of our own models, as against another program's. */
@@ -77,11 +80,16 @@ export function isModelName(name: string): boolean {
 /** A shipped model's name, a file, or a training folder. */
 export function findModel(model: string): string {
   const shipped = shippedModels();
-  if (shipped.includes(model)) return packagePath('models', `${model}.safetensors`);
+  if (shipped.includes(model)) return packagePath('models', `${model.replace(IN_8_BITS, '')}.safetensors`);
   if (!existsSync(model)) {
     throw new TarmimError(`model: expected a file, a training folder or one of ${shipped.join(', ')}, got ${model}`);
   }
   return statSync(model).isDirectory() ? join(model, MODEL_FILE) : model;
+}
+
+export async function rangesOf(model: string): Promise<Ranges | undefined> {
+  if (!model.endsWith(IN_8_BITS) || !shippedModels().includes(model)) return undefined;
+  return JSON.parse(await readText(packagePath('models', `${model}.json`)));
 }
 
 export function weightsFor(card: Card, tensors: Weights): Weights {

@@ -7,7 +7,7 @@ import type { Picture } from '../formats/picture-types.js';
 import { type Provenance, xmpOf } from '../formats/provenance.js';
 import { type Raster, toRgb } from '../image/raster.js';
 import { isReader } from '../nets/architecture.js';
-import { type Card, digestOf } from '../nets/model-file.js';
+import { type Card, digestOf, IN_8_BITS, rangesOf } from '../nets/model-file.js';
 import { LOOKS, type Look, SHIPPED } from './looks.js';
 import { openModel } from './open-model.js';
 import { outcomeOf } from './outcome.js';
@@ -64,16 +64,17 @@ export function checkOptions({ strength = 1, as, lineHeight, look }: RestoreOpti
 
 export async function loadPredictor(
   options: ModelOptions = {},
-): Promise<{ card: Card; digest: string; predictor: Predictor }> {
+): Promise<{ card: Card; digest: string; kind: string; predictor: Predictor }> {
   const { look, model = SHIPPED[look ?? 'faithful'], device = 'cpu', threads } = options;
   const { card, weights } = await openModel(model, options.onNotice);
   if (isReader(card.architecture)) throw new TarmimError(`model: expected a restorer, but ${model} is a reader`);
   if (look && (look === 'reading') !== (card.architecture.kind === 'reading'))
     throw new TarmimError(`look: ${model} does not give the ${look} look`);
+  const ranges = device === 'cpu' ? await rangesOf(model) : undefined;
   const predictor = await Predictor.open(card.architecture, (forward, outputs) =>
-    openRunner(forward, weights, outputs, { device, threads }, card.ranges),
+    openRunner(forward, weights, outputs, { device, threads }, ranges),
   );
-  return { card, digest: digestOf(weights), predictor };
+  return { card, digest: digestOf(weights), kind: card.architecture.kind + (ranges ? IN_8_BITS : ''), predictor };
 }
 
 /** A model that is loaded once, to restore any number of images. */
@@ -87,8 +88,8 @@ export class Restorer {
 
   static async load(options: ModelOptions = {}): Promise<Restorer> {
     checkOptions({ look: options.look });
-    const { card, digest, predictor } = await loadPredictor(options);
-    return new Restorer(card, `${card.architecture.kind} ${digest}`, predictor);
+    const { card, digest, kind, predictor } = await loadPredictor(options);
+    return new Restorer(card, `${kind} ${digest}`, predictor);
   }
 
   /** The engine's name and version. */
