@@ -5,6 +5,6 @@ cd "$(dirname "$0")/../.."
 
 [ -n "${PEERS_PYTHON:-}" ] || [ -f .venv-peers/complete ] && exit 0
 python3 -m venv .venv-peers
-.venv-peers/bin/python -m pip install -qq torch==2.13.0 kraken==7.1.1 augraphy==8.2.6
+.venv-peers/bin/python -m pip install -qq kraken==7.1.1 augraphy==8.2.6
 .venv-peers/bin/python -m pip install -qq safetensors==0.8.0
 touch .venv-peers/complete

@@ -19,7 +19,7 @@ export const restoreCommand = new Command('restore')
   )
   .option(
     '--model <NAME|FILE|TRAINING_DIR>',
-    "the restorer; also FILE.pt or hf:owner/repo/file (default: the look's shipped one)",
+    "the restorer; also compact-int8, FILE.pt or hf:owner/repo/file (default: the look's shipped one)",
   )
   .option('--strength <0..1>', 'how much of the change to apply (default: 1)', numberFrom(0, 1))
   .option('--fill', 'draw ink where the writing is lost, as conjecture (default)')

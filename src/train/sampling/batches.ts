@@ -24,6 +24,8 @@ export async function* batchesFrom<Batch>(
     maxThreads: workers,
     // This thread is inside libtorch for most of a step, so each worker must hold its next jobs already.
     concurrentTasksPerWorker: AHEAD_PER_WORKER,
+    // Batches are made ahead, so they can wait for the moments in which a step leaves a core idle.
+    niceIncrement: 10,
   });
   const reuse = reuseOf(recipe);
   const kept = (reuse - 1) * REST;
