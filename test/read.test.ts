@@ -71,3 +71,12 @@ describe('an outside program', async () => {
     await expect(readExamples(`${program("console.log('\\n'.repeat(7))")} {images}`)).rejects.toThrow('gave 8 texts');
   });
 });
+
+test('many lines are shared among processes, and come back in order with their errors', async () => {
+  const lines = Array.from({ length: 300 }, (_, i) => [`${i}.png`, readFileSync(example('clean', 1 + (i % 4)))]);
+  const input = folder({ ...Object.fromEntries(lines), '3.png': 'not a picture' });
+  const shared = await readFiles([input], { threads: 2 });
+  expect(shared).toEqual(await readFiles([input], { threads: 1 }));
+  expect(shared.filter(({ error }) => error).map(({ input }) => input)).toEqual([join(input, '3.png')]);
+  expect(new Set(shared.map(({ text }) => text)).size).toBe(5);
+});

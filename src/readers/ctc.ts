@@ -16,6 +16,8 @@ export const READER_MARGIN = 8;
 /** Ink darker than the line's usual darkest counts up to this. */
 export const MAX_INK = 1.25;
 
+const LINES_A_TURN = 200;
+
 /** Writes a grey line into a row of a batch: mirrored, so that Arabic runs with time, 0 on paper and 1 on ink. */
 export function writeInk(grey: Raster, levels: Levels, target: Float32Array): void {
   const stride = target.length / READER_HEIGHT;
@@ -64,8 +66,16 @@ async function readerInput(line: Raster): Promise<FloatArray> {
   return input;
 }
 
-export function readWithCtc(runner: Runner<'scores'>, alphabet: string, lines: readonly Raster[]): Promise<string[]> {
-  return mapInOrder(lines, 4, async (line) =>
-    decodeScores((await runner.run(await readerInput(line))).scores, alphabet),
-  );
+export async function readWithCtc(
+  runner: Runner<'scores'>,
+  alphabet: string,
+  lines: readonly Raster[],
+): Promise<string[]> {
+  const texts: string[] = [];
+  // Scaling and the network take turns, since ONNX Runtime's threads spin between lines and would starve libvips's.
+  for (let start = 0; start < lines.length; start += LINES_A_TURN) {
+    const inputs = await mapInOrder(lines.slice(start, start + LINES_A_TURN), 4, readerInput);
+    for (const input of inputs) texts.push(decodeScores((await runner.run(input)).scores, alphabet));
+  }
+  return texts;
 }

@@ -1,20 +1,22 @@
-import { readFile } from 'node:fs/promises';
-import { mapInOrder } from '../base/concurrency.js';
-import { messageOf, TarmimError } from '../base/errors.js';
+import { availableParallelism } from 'node:os';
+import { inOrder, range } from '../base/concurrency.js';
+import { messageOf } from '../base/errors.js';
+import { clamp } from '../base/numbers.js';
 import type { EngineOptions } from '../engine/open-runner.js';
 import type { FileResult } from '../formats/file-job.js';
 import { findImages } from '../formats/image-files.js';
 import { OutputFolder } from '../formats/output-folder.js';
 import { planOutputs } from '../formats/output-plan.js';
-import { decodePicture } from '../formats/picture.js';
-import { looksLikeLine } from '../image/line-height.js';
-import { type Raster, toRgb } from '../image/raster.js';
+import { isModelName } from '../nets/model-file.js';
+import { hatformerNamed } from './hatformer/name.js';
 import { loadReader } from './open-reader.js';
+import { ReadingHelper } from './read-helper.js';
+import { decodeLine, type LineRead, readPaths } from './read-paths.js';
 
 /** Lines handed to the reader at once, since an outside program may be slow to start. */
 const CHUNK = 200;
-/** Wider than any line of writing, in heights. */
-const MAX_ASPECT = 500;
+/** A helper process repays its start from this many lines on; it gets them in smaller chunks, so that all end together. */
+const [LINES_PER_PROCESS, SHARED_CHUNK, MAX_PROCESSES] = [150, 20, 16];
 
 export interface ReadOptions extends EngineOptions {
   /** As for `loadReader`; the shipped reader by default. */
@@ -31,14 +33,6 @@ export interface ReadFilesOptions extends ReadOptions {
   onProgress?: (reading: Reading, done: number, total: number) => void;
 }
 
-async function decodeLine(file: Uint8Array): Promise<Raster> {
-  const line = toRgb((await decodePicture(file)).pixels);
-  if (!looksLikeLine(line) || line.width > MAX_ASPECT * line.height) {
-    throw new TarmimError(`expected one line of writing, got an image of ${line.width} × ${line.height}`);
-  }
-  return line;
-}
-
 /** Reads one line image's bytes. To read many, use `readFiles`, which loads the reader once. */
 export async function read(file: Uint8Array, options: ReadOptions = {}): Promise<string> {
   const [text] = await (await loadReader(options.reader, options)).read([await decodeLine(file)]);
@@ -50,31 +44,40 @@ export async function readFiles(inputs: readonly string[], options: ReadFilesOpt
   const { out, onProgress } = options;
   const images = await findImages(inputs);
   const plan = out === undefined ? undefined : planOutputs(images, out, ['.txt']);
-  const reader = await loadReader(options.reader, options);
-  const folder = out === undefined ? undefined : await OutputFolder.open(out, 'read');
+  const { reader: name = 'reader', device = 'cpu', threads = availableParallelism() } = options;
+  const isOurs = device === 'cpu' && typeof name === 'string' && !hatformerNamed(name) && isModelName(name);
+  const processes = isOurs
+    ? clamp(Math.floor(images.length / LINES_PER_PROCESS), 1, Math.min(threads, MAX_PROCESSES))
+    : 1;
+  const helpers = Array.from({ length: processes - 1 }, () => new ReadingHelper(name as string));
   const readings: Reading[] = [];
-  for (let start = 0; start < images.length; start += CHUNK) {
-    const chunk = images.slice(start, start + CHUNK);
-    const decoded = await mapInOrder(chunk, 4, ({ path }) => readFile(path).then(decodeLine).catch(messageOf));
-    const texts = await reader.read(decoded.filter((line) => typeof line !== 'string'));
-    for (const [i, line] of decoded.entries()) {
-      const reading: Reading = {
-        input: chunk[i].path,
-        outputs: [],
-        ...(typeof line === 'string' ? { error: line } : { text: texts.shift() }),
-      };
-      if (plan && folder && !reading.error) {
-        const path = `${plan[start + i].base}.txt`;
-        try {
-          await folder.write(path, `${reading.text}\n`);
-          reading.outputs.push(path);
-        } catch (error) {
-          reading.error = messageOf(error);
+  try {
+    const reader = await loadReader(name, processes > 1 ? { threads: 1 } : options);
+    const folder = out === undefined ? undefined : await OutputFolder.open(out, 'read');
+    const size = processes > 1 ? SHARED_CHUNK : CHUNK;
+    const readChunk = async (number: number): Promise<LineRead[]> => {
+      const paths = images.slice(number * size, (number + 1) * size).map(({ path }) => path);
+      return (await helpers[number % processes]?.read(paths)) ?? readPaths(reader, paths);
+    };
+    const chunks = range(0, Math.ceil(images.length / size));
+    for await (const chunk of inOrder(chunks, processes > 1 ? 3 * processes : 1, readChunk)) {
+      for (const line of chunk) {
+        const reading: Reading = { input: images[readings.length].path, outputs: [], ...line };
+        if (plan && folder && !reading.error) {
+          const path = `${plan[readings.length].base}.txt`;
+          try {
+            await folder.write(path, `${reading.text}\n`);
+            reading.outputs.push(path);
+          } catch (error) {
+            reading.error = messageOf(error);
+          }
         }
+        readings.push(reading);
+        onProgress?.(reading, readings.length, images.length);
       }
-      readings.push(reading);
-      onProgress?.(reading, readings.length, images.length);
     }
+  } finally {
+    for (const helper of helpers) helper.dismiss();
   }
   return readings;
 }
