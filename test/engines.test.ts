@@ -5,7 +5,7 @@ import { onnxRunner } from '../src/engine/onnx/runner.js';
 import { libtorch } from '../src/engine/torch/binding.js';
 import { openDevice } from '../src/engine/torch/device.js';
 import { TorchOps, torchRunner } from '../src/engine/torch/ops.js';
-import { aten, gradients, scope, Tensor } from '../src/engine/torch/tensor.js';
+import { aten, atenAll, gradients, scope, Tensor } from '../src/engine/torch/tensor.js';
 import { isReader, networkOf } from '../src/nets/architecture.js';
 import { loadModel } from '../src/nets/model-file.js';
 import { muonStep } from '../src/train/muon.js';
@@ -156,5 +156,20 @@ test("Muon's step follows the gradient, and is about as long in every direction"
     expect(Math.min(...lengths)).toBeGreaterThan(0.6);
     expect(Math.max(...lengths)).toBeLessThan(1.3);
     expect(weight.mul(gradient).sum().item()).toBeLessThan(0);
+  });
+});
+
+test("in bfloat16 too, no direction of Muon's step runs away", () => {
+  scope(() => {
+    const count = 2000;
+    const strengths = Float32Array.from({ length: 8 }, (_, i) => 0.5 ** i);
+    const mixing = Tensor.from(randomArray(count, 8, 8))
+      .sub(0.5)
+      .mul(Tensor.from({ data: strengths, shape: [8] }));
+    const mixed = aten('bmm', mixing, Tensor.from(randomArray(count, 8, 72)).sub(0.5)).reshape(count, 8, 8, 3, 3);
+    const [weights, momenta] = [0, 1].map(() => Tensor.from(zeros(count, 8, 8, 3, 3)));
+    muonStep(...[weights, mixed, momenta].map((all) => atenAll('unbind.int', all)), 1, 0, 'bfloat16');
+    const lengths = aten('linalg_svdvals', weights.reshape(count, 8, 72)).div(0.2 * Math.sqrt(72));
+    expect(aten('max', lengths).item()).toBeLessThan(1.3);
   });
 });

@@ -4,24 +4,10 @@ const MOMENTUM = 0.93;
 
 /** Keller Jordan's quintic Newton–Schulz iteration, which takes every singular value close to 1. */
 const [A, B, C] = [3.4445, -4.775, 2.0315];
-/** Five iterations, in two runs: bfloat16 cannot carry the Gram matrix through more than three. */
-const RUNS = [3, 2];
+const ITERATIONS = 5;
 
 /** The root mean square of a typical AdamW update, so that one learning rate serves both. */
 const ADAM_RMS = 0.2;
-
-/** x ← P x, where P = A + B G + C G² and G = x xᵀ. A filter is far wider than high, so it is G that is iterated: G ← P G P. */
-function iterated(x: Tensor, iterations: number): Tensor {
-  let gram = aten('bmm', x, x.permute(0, 2, 1));
-  let product: Tensor | undefined;
-  for (let left = iterations; left > 0; left--) {
-    const factor = aten('baddbmm', gram, gram, gram, B, C);
-    aten('add_.Scalar', aten('diagonal', factor, 0, 1, 2), A);
-    product = product ? aten('bmm', factor, product) : factor;
-    if (left > 1) gram = aten('bmm', aten('bmm', factor, gram), factor);
-  }
-  return aten('bmm', product, x);
-}
 
 /**
  * Muon's step for convolutions of one shape, in place: Nesterov momentum, made orthogonal. AdamW moves all of a wide
@@ -45,7 +31,11 @@ export function muonStep(
     const { shape } = updates[0];
     const matrices = aten('stack', updates).reshape(weights.length, shape[0], -1);
     let x = matrices.div(aten('linalg_vector_norm', matrices, 2, [1, 2], true).add(1e-12)).to(dtype);
-    for (const iterations of RUNS) x = iterated(x, iterations);
+    for (let i = 0; i < ITERATIONS; i++) {
+      // Made afresh each time: carrying it along is quicker, but runs away in bfloat16.
+      const gram = aten('bmm', x, x.permute(0, 2, 1));
+      x = aten('baddbmm', x, aten('baddbmm', gram, gram, gram, B, C), x, A);
+    }
     const steps = atenAll(
       'unbind.int',
       x
