@@ -180,7 +180,7 @@ export async function trainIn(
             planned,
             lines,
             judges,
-            planned.select === 'cer' ? await loadReader('reader', { threads, device: device.name }) : undefined,
+            planned.select === 'cer' ? await loadReader('reader', { threads }) : undefined,
             device.name,
           );
     notify(
