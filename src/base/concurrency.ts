@@ -25,6 +25,13 @@ export function* range(from: number, to: number): Generator<number> {
   for (let i = from; i < to; i++) yield i;
 }
 
+const MAX_PROCESSES = 16;
+
+/** How many one-thread processes should share `items`, where one repays its start only if it gets `least` of them. */
+export function processesFor(items: number, least: number, threads: number): number {
+  return Math.max(1, Math.min(threads, MAX_PROCESSES, Math.floor(items / least)));
+}
+
 /** Lets jobs in, in their order, while their sizes fit a budget. One that is larger than the budget runs alone. */
 export class Budget {
   private used = 0;

@@ -1,5 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { statSync } from 'node:fs';
+import { processesFor } from '../base/concurrency.js';
 import { packagePath } from '../base/files.js';
 import { quantile } from '../base/numbers.js';
 import type { FileResult } from '../formats/file-job.js';
@@ -8,7 +9,6 @@ import type { PageSource } from './source.js';
 
 /** A process takes about as long to start as this many lines take to restore. */
 const LINES_PER_PROCESS = 80;
-const MAX_PROCESSES = 16;
 /** Files larger than this are taken for pages, which keep all threads busy by themselves and need far more memory. */
 const LARGEST_LINE = 200_000;
 
@@ -25,7 +25,7 @@ export function crewSize(pages: PageSource[], threads: number): number {
         : Number.POSITIVE_INFINITY,
     );
   const areLines = quantile(sizes, 0.5) < LARGEST_LINE;
-  return areLines ? Math.max(1, Math.min(threads, MAX_PROCESSES, Math.floor(pages.length / LINES_PER_PROCESS))) : 1;
+  return areLines ? processesFor(pages.length, LINES_PER_PROCESS, threads) : 1;
 }
 
 interface Hand {

@@ -1,7 +1,6 @@
 import { availableParallelism } from 'node:os';
-import { inOrder, range } from '../base/concurrency.js';
+import { inOrder, processesFor, range } from '../base/concurrency.js';
 import { messageOf } from '../base/errors.js';
-import { clamp } from '../base/numbers.js';
 import type { EngineOptions } from '../engine/open-runner.js';
 import type { FileResult } from '../formats/file-job.js';
 import { findImages } from '../formats/image-files.js';
@@ -16,7 +15,7 @@ import { decodeLine, type LineRead, readPaths } from './read-paths.js';
 /** Lines handed to the reader at once, since an outside program may be slow to start. */
 const CHUNK = 200;
 /** A helper process repays its start from this many lines on; it gets them in smaller chunks, so that all end together. */
-const [LINES_PER_PROCESS, SHARED_CHUNK, MAX_PROCESSES] = [150, 20, 16];
+const [LINES_PER_PROCESS, SHARED_CHUNK] = [150, 20];
 
 export interface ReadOptions extends EngineOptions {
   /** As for `loadReader`; the shipped reader by default. */
@@ -46,9 +45,7 @@ export async function readFiles(inputs: readonly string[], options: ReadFilesOpt
   const plan = out === undefined ? undefined : planOutputs(images, out, ['.txt']);
   const { reader: name = 'reader', device = 'cpu', threads = availableParallelism() } = options;
   const isOurs = device === 'cpu' && typeof name === 'string' && !hatformerNamed(name) && isModelName(name);
-  const processes = isOurs
-    ? clamp(Math.floor(images.length / LINES_PER_PROCESS), 1, Math.min(threads, MAX_PROCESSES))
-    : 1;
+  const processes = isOurs ? processesFor(images.length, LINES_PER_PROCESS, threads) : 1;
   const helpers = Array.from({ length: processes - 1 }, () => new ReadingHelper(name as string));
   const readings: Reading[] = [];
   try {
