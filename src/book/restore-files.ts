@@ -10,7 +10,7 @@ import { isModelName } from '../nets/model-file.js';
 import { SHIPPED } from '../restore/looks.js';
 import { checkOptions, type ModelOptions, type RestoreOptions } from '../restore/restorer.js';
 import { BUNDLES, type Bundle, bundleOf } from './bundle.js';
-import { crewSize } from './crew.js';
+import { crewSize } from './crew-size.js';
 import { readSettings } from './decisions.js';
 import { type Book, listBook } from './list-pages.js';
 import { CHANGES } from './page-job.js';

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { inOrder } from '../base/concurrency.js';
+import { Crew } from '../base/crew.js';
 import { isDiskFull, TarmimError } from '../base/errors.js';
 import { FILES_AT_ONCE, type FileResult, type JobOptions } from '../formats/file-job.js';
 import { whileHolding } from '../formats/folder-lock.js';
 import { OutputFolder } from '../formats/output-folder.js';
-import { Crew } from './crew.js';
 import { PageJob } from './page-job.js';
 import { allRecords, type PageTask, workingPath } from './records.js';
 import { reportOf } from './report.js';
@@ -23,7 +23,7 @@ export interface RunOptions extends JobOptions {
 }
 
 async function runPages(
-  crew: Crew,
+  crew: Crew<PageTask, FileResult>,
   tasks: PageTask[],
   { onProgress, processes = 1 }: RunOptions,
 ): Promise<FileResult[]> {
@@ -75,7 +75,7 @@ export async function runBook(workshop: Workshop, tasks: PageTask[], options: Ru
       folder.sweep();
       const job = new PageJob(workshop, folder);
       const results = await runPages(
-        new Crew((task) => job.run(task), options.processes ?? 1, out, writer),
+        new Crew((task) => job.run(task), options.processes ?? 1, 'book/crew-process.js', [out, writer ?? '']),
         tasks,
         options,
       );

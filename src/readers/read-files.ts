@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { inOrder, processesFor, range } from '../base/concurrency.js';
+import { Crew } from '../base/crew.js';
 import { messageOf } from '../base/errors.js';
 import type { EngineOptions } from '../engine/open-runner.js';
 import type { FileResult } from '../formats/file-job.js';
@@ -9,7 +10,6 @@ import { planOutputs } from '../formats/output-plan.js';
 import { isModelName } from '../nets/model-file.js';
 import { hatformerNamed } from './hatformer/name.js';
 import { loadReader } from './open-reader.js';
-import { ReadingHelper } from './read-helper.js';
 import { decodeLine, type LineRead, readPaths } from './read-paths.js';
 
 /** Lines handed to the reader at once, since an outside program may be slow to start. */
@@ -46,16 +46,16 @@ export async function readFiles(inputs: readonly string[], options: ReadFilesOpt
   const { reader: name = 'reader', device = 'cpu', threads = availableParallelism() } = options;
   const isOurs = device === 'cpu' && typeof name === 'string' && !hatformerNamed(name) && isModelName(name);
   const processes = isOurs ? processesFor(images.length, LINES_PER_PROCESS, threads) : 1;
-  const helpers = Array.from({ length: processes - 1 }, () => new ReadingHelper(name as string));
+  const reader = loadReader(name, processes > 1 ? { threads: 1 } : options);
+  const readHere = async (paths: string[]): Promise<LineRead[]> => readPaths(await reader, paths);
+  const crew = new Crew(readHere, processes, 'readers/read-process.js', [`${name}`]);
   const readings: Reading[] = [];
   try {
-    const reader = await loadReader(name, processes > 1 ? { threads: 1 } : options);
+    await reader;
     const folder = out === undefined ? undefined : await OutputFolder.open(out, 'read');
     const size = processes > 1 ? SHARED_CHUNK : CHUNK;
-    const readChunk = async (number: number): Promise<LineRead[]> => {
-      const paths = images.slice(number * size, (number + 1) * size).map(({ path }) => path);
-      return (await helpers[number % processes]?.read(paths)) ?? readPaths(reader, paths);
-    };
+    const readChunk = (number: number): Promise<LineRead[]> =>
+      crew.run(images.slice(number * size, (number + 1) * size).map(({ path }) => path));
     const chunks = range(0, Math.ceil(images.length / size));
     for await (const chunk of inOrder(chunks, processes > 1 ? 3 * processes : 1, readChunk)) {
       for (const line of chunk) {
@@ -74,7 +74,7 @@ export async function readFiles(inputs: readonly string[], options: ReadFilesOpt
       }
     }
   } finally {
-    for (const helper of helpers) helper.dismiss();
+    crew.dismiss();
   }
   return readings;
 }

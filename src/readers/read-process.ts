@@ -1,9 +1,7 @@
-// The process behind a ReadingHelper.
+// A helper that reads on one thread, since a line is too small to spread over several.
+import { joinCrew } from '../base/crew.js';
 import { loadReader } from './open-reader.js';
 import { readPaths } from './read-paths.js';
 
-const reader = loadReader(process.argv[2], { threads: 1 });
-process.on('message', async ([id, paths]: [number, string[]]) =>
-  process.send?.([id, await readPaths(await reader, paths)]),
-);
-process.on('disconnect', () => process.exit());
+const reader = await loadReader(process.argv[2], { threads: 1 });
+joinCrew((paths: string[]) => readPaths(reader, paths));
