@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { sha256 } from '../src/base/files.js';
+import { quantile } from '../src/base/numbers.js';
 import { onnxRunner } from '../src/engine/onnx/runner.js';
 import { encodePng, readRgb } from '../src/formats/picture.js';
 import { levelsOf } from '../src/image/levels.js';
@@ -125,6 +126,17 @@ test('the reading look has even paper and even ink, and red stays red', async ()
   expect(reds(red)).toBeGreaterThan(1500);
   expect(reds(black)).toBeLessThan(20);
   expect(sameShare(copy, page.damaged, page.parts.painting)).toBe(1);
+});
+
+test('the reading look leaves no band of the old paper beside the backing', async () => {
+  const dim = { ...page.clean, data: page.clean.data.map((level) => 0.6 * level) };
+  const leaf = crop(dim, { left: 150, top: 280, width: 640, height: 720 });
+  paste(leaf, blankRaster(640, 90, 3, 10), 0, 630);
+  const copy = await restored(await encodePng(leaf), { look: 'reading' });
+  expect(quantile([...toGrey(crop(copy, { left: 0, top: 622, width: 640, height: 5 })).data], 0.4)).toBeGreaterThan(
+    225,
+  );
+  expect(sameShare(copy, leaf, { left: 0, top: 640, width: 640, height: 80 })).toBe(1);
 });
 
 test.skipIf(!SHARED)("no page of H-DIBCO 2018 loses more than 2 points of Otsu's F-measure", async () => {

@@ -1,6 +1,6 @@
 import { componentsOf } from '../image/components.js';
 import { close } from '../image/morphology.js';
-import { LINE_HEIGHT, luma, type Raster } from '../image/raster.js';
+import { LINE_HEIGHT, luma, type Raster, type Size } from '../image/raster.js';
 
 /** A page at the working scale is surveyed in squares of this many pixels: wider than a stroke, smaller than a letter. */
 export const CELL = 8;
@@ -56,6 +56,12 @@ export function cellsOf({ width: across, height: down, data }: Raster): Cells {
   const level = red.map((_, i) => Math.max(1, luma(ground[0][i], ground[1][i], ground[2][i])));
   const taken = (own: number, i: number): number => Math.max(0, 1 - own / level[i]);
   return { width, height, ground, level, contrast: darkest.map(taken), ink: average.map(taken) };
+}
+
+export function forPixelsOf(cell: number, cells: Size, { width, height }: Size, visit: (i: number) => void): void {
+  const [left, top] = [CELL * (cell % cells.width), CELL * Math.floor(cell / cells.width)];
+  for (let y = top; y < Math.min(height, top + CELL); y++)
+    for (let i = y * width + left; i < y * width + Math.min(width, left + CELL); i++) visit(i);
 }
 
 /** 1 on the cells for which `holds` does. */

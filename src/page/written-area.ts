@@ -18,6 +18,8 @@ export interface WrittenArea {
   darkest: number;
   /** 1 on the strokes of writing. */
   strokes: Float32Array;
+  /** 1 on paintings, gold and colour charts, and for three cells around them. */
+  paint: Float32Array;
   /** 1 where the cell is the leaf itself, and not backing, a painting, gold or a seal. */
   leaf: Float32Array;
   /** From 1 among the writing to 0 away from it, and 0 off the leaf and on frames and ornament. */
@@ -127,7 +129,7 @@ export function findWrittenArea(page: Raster, lines: readonly (readonly Point[])
     strokes[i] *= block[i] * leaf[i] * (1 - nearForeign[i]);
   }
   const darkest = quantile([...contrast.filter((_, i) => strokes[i]), usual], 0.97);
-  return block.includes(1) ? { cells, paper, contrast: usual, darkest, strokes, leaf, written } : undefined;
+  return block.includes(1) ? { cells, paper, contrast: usual, darkest, strokes, paint, leaf, written } : undefined;
 }
 
 /**

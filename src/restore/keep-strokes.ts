@@ -1,6 +1,6 @@
 import { quantile } from '../base/numbers.js';
-import type { Colour, Raster, Size } from '../image/raster.js';
-import { CELL } from '../page/cells.js';
+import type { Colour, Raster } from '../image/raster.js';
+import { forPixelsOf } from '../page/cells.js';
 import type { WrittenArea } from '../page/written-area.js';
 import type { Prediction } from './predictor.js';
 
@@ -12,12 +12,6 @@ const EDGE = 2;
 const ABOVE_GRAIN = 2;
 /** A ground darker than this share of the paper is a stain or dull gold, not a faded stroke. */
 const BARE = 0.85;
-
-function forPixelsOf(cell: number, cells: Size, { width, height }: Size, visit: (i: number) => void): void {
-  const [left, top] = [CELL * (cell % cells.width), CELL * Math.floor(cell / cells.width)];
-  for (let y = top; y < Math.min(height, top + CELL); y++)
-    for (let i = y * width + left; i < y * width + Math.min(width, left + CELL); i++) visit(i);
-}
 
 /**
  * Gives back, in place, every thin mark as dark as the page's ink that the network erased as a worm's track or a

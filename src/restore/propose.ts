@@ -10,6 +10,7 @@ import { findLines } from '../page/find-lines.js';
 import { isLine, pageLineHeight } from '../page/scale.js';
 import { findWrittenArea, paperField, toTheEdge } from '../page/written-area.js';
 import { confine, shareOf } from './confine.js';
+import { evenMargins } from './even-margins.js';
 import { keepFirmStrokes, keepGrainFaint } from './keep-strokes.js';
 import type { Prediction, Predictor } from './predictor.js';
 import { findSolidForms } from './solid-forms.js';
@@ -104,12 +105,10 @@ async function proposePage(predictor: Predictor, scan: Raster, lines: Point[][],
   const { kept, blots } = findSolidForms(before, prediction, area, paperAfter[1]);
   keepFirmStrokes(before, prediction, area, blots, paperAfter);
   if (!reading) keepGrainFaint(before, prediction, area);
-  const allowed = await shareOf(
-    region.map((share, i) => share * (1 - kept[i])),
-    area.cells,
-    before,
-  );
-  confine(before, prediction, allowed, reading ? undefined : area);
+  const allowed = region.map((share, i) => share * (1 - kept[i]));
+  const shares = await shareOf(allowed, area.cells, before);
+  if (reading) confine(evenMargins(before, area, planes, region, allowed), prediction, shares);
+  else confine(before, prediction, shares, area);
   const found = lines.length ? [] : findLines(area).map((line) => scalePoints(line, 1 / scale));
   return { ...findings, lines: found, paper: luma(...area.paper), before, ...prediction };
 }
