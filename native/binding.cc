@@ -82,19 +82,24 @@ Napi::Value fromTorch(Napi::Env env, const c10::IValue& value) {
   throw std::runtime_error("results of type " + value.tagKind() + " are not supported");
 }
 
-// call(name, overload, arguments): any ATen operator. Missing arguments take the schema's defaults.
-Napi::Value call(Info info) {
-  auto op = c10::Dispatcher::singleton().findSchemaOrThrow(text(info[0]).c_str(), text(info[1]).c_str());
-  auto given = info[2].As<Napi::Array>();
+// Any ATen operator, ready to run. Missing arguments take the schema's defaults.
+std::function<torch::jit::Stack()> prepare(Napi::Value name, Napi::Value overload, Napi::Value arguments) {
+  auto op = c10::Dispatcher::singleton().findSchemaOrThrow(text(name).c_str(), text(overload).c_str());
+  auto given = arguments.As<Napi::Array>();
   torch::jit::Stack stack;
   for (const auto& argument : op.schema().arguments()) {
     Napi::Value value = given.Get(static_cast<uint32_t>(stack.size()));
     bool useDefault = value.IsUndefined() && argument.default_value();
     stack.push_back(useDefault ? *argument.default_value() : toTorch(value, argument.type()));
   }
-  op.callBoxed(stack);
-  return toArray(info.Env(), stack, fromTorch);
+  return [op, stack = std::move(stack)]() mutable {
+    op.callBoxed(stack);
+    return std::move(stack);
+  };
 }
+
+// call(name, overload, arguments)
+Napi::Value call(Info info) { return toArray(info.Env(), prepare(info[0], info[1], info[2])(), fromTorch); }
 
 // upload(typedArray, shape, scalarType, device): a copy.
 Napi::Value upload(Info info) {
@@ -120,9 +125,9 @@ Napi::Value shape(Info info) {
   return toArray(info.Env(), held(info[0]).sizes(), [](Napi::Env env, int64_t n) { return Napi::Number::New(env, n); });
 }
 
-using Gradients = std::vector<at::Tensor>;
+using Job = std::function<std::vector<at::Tensor>()>;
 
-std::function<Gradients()> backwardPass(Info info) {
+Job backwardPass(Info info) {
   return [loss = held(info[0]), inputs = fromArray(info[1], held)] {
     return torch::autograd::grad({loss}, inputs, {}, false, false, true);
   };
@@ -130,21 +135,35 @@ std::function<Gradients()> backwardPass(Info info) {
 
 Napi::Value gradients(Info info) { return toArray(info.Env(), backwardPass(info)(), hold); }
 
-std::future<Gradients> started;
+std::future<std::vector<at::Tensor>> started;
 
-// startGradients(loss, inputs): the same on another thread, until finishGradients() waits for them.
-void startGradients(Info info) {
+// Runs a job on another thread, until finish() waits for its tensors.
+void start(Job job) {
   // Always the same thread, since oneDNN and OpenMP keep their plans and teams for each.
   static auto* lane = new c10::ThreadPool(1);
-  auto pass = std::make_shared<std::packaged_task<Gradients()>>(backwardPass(info));
-  started = pass->get_future();
-  lane->run([pass, threads = at::get_num_threads()] {
+  auto task = std::make_shared<std::packaged_task<std::vector<at::Tensor>()>>(std::move(job));
+  started = task->get_future();
+  lane->run([task, threads = at::get_num_threads()] {
     if (at::get_num_threads() != threads) at::init_num_threads();
-    (*pass)();
+    (*task)();
   });
 }
 
-Napi::Value finishGradients(Info info) { return toArray(info.Env(), started.get(), hold); }
+void startGradients(Info info) { start(backwardPass(info)); }
+
+// startCalls([[name, overload, arguments], …]): in order. Their results are dropped, so they must write in place.
+void startCalls(Info info) {
+  auto calls = fromArray(info[0], [](Napi::Value value) {
+    auto parts = value.As<Napi::Array>();
+    return prepare(parts.Get(0u), parts.Get(1u), parts.Get(2u));
+  });
+  start([calls = std::move(calls)] {
+    for (auto& call : calls) call();
+    return std::vector<at::Tensor>();
+  });
+}
+
+Napi::Value finish(Info info) { return toArray(info.Env(), started.get(), hold); }
 
 // lend(handle): the tensor itself, for the group's binding. It is good for as long as the handle is.
 Napi::Value lend(Info info) { return Napi::External<at::Tensor>::New(info.Env(), &tensors.at(integer(info[0]))); }
@@ -189,7 +208,8 @@ Napi::Object init(Napi::Env, Napi::Object exports) {
   EXPOSE(shape);
   EXPOSE(gradients);
   EXPOSE(startGradients);
-  EXPOSE(finishGradients);
+  EXPOSE(startCalls);
+  EXPOSE(finish);
   EXPOSE(lend);
   EXPOSE(release);
   EXPOSE(requireGrad);

@@ -149,13 +149,26 @@ test("Muon's step follows the gradient, and is about as long in every direction"
     const [weight, momentum] = [0, 1].map(() => Tensor.from(zeros(16, 8, 3, 3)));
     // One direction of this gradient is far stronger than the rest.
     const gradient = Tensor.from(randomArray(16, 8, 3, 3));
-    muonStep([weight], [gradient], [momentum], 1, 0, 'float32');
+    muonStep([[[weight], [gradient], [momentum]]], 1, 0, 'float32');
     const lengths = aten('linalg_svdvals', weight.reshape(16, 72))
       .div(0.2 * Math.sqrt(72))
       .toArray().data;
     expect(Math.min(...lengths)).toBeGreaterThan(0.6);
     expect(Math.max(...lengths)).toBeLessThan(1.3);
     expect(weight.mul(gradient).sum().item()).toBeLessThan(0);
+  });
+});
+
+test("Muon's step is the same on another thread", () => {
+  scope(() => {
+    const gradient = Tensor.from(randomArray(16, 8, 3, 3));
+    const [here, beside] = [undefined, () => {}].map((meanwhile) => {
+      const [weight, momentum] = [0, 1].map(() => Tensor.from(zeros(16, 8, 3, 3)));
+      muonStep([[[weight], [gradient], [momentum]]], 1, 0, 'float32', meanwhile);
+      return weight.toArray().data;
+    });
+    expect(here.some((value) => value !== 0)).toBe(true);
+    expect(beside).toEqual(here);
   });
 });
 
@@ -168,7 +181,7 @@ test("in bfloat16 too, no direction of Muon's step runs away", () => {
       .mul(Tensor.from({ data: strengths, shape: [8] }));
     const mixed = aten('bmm', mixing, Tensor.from(randomArray(count, 8, 72)).sub(0.5)).reshape(count, 8, 8, 3, 3);
     const [weights, momenta] = [0, 1].map(() => Tensor.from(zeros(count, 8, 8, 3, 3)));
-    muonStep(...[weights, mixed, momenta].map((all) => atenAll('unbind.int', all)), 1, 0, 'bfloat16');
+    muonStep([[weights, mixed, momenta].map((all) => atenAll('unbind.int', all))], 1, 0, 'bfloat16');
     const lengths = aten('linalg_svdvals', weights.reshape(count, 8, 72)).div(0.2 * Math.sqrt(72));
     expect(aten('max', lengths).item()).toBeLessThan(1.3);
   });

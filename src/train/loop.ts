@@ -39,7 +39,7 @@ export interface Loop<Batch> {
   run: RunFolder;
   /** With a group, step `s` takes its batches `s × size` onwards, one a process, and only the first process writes. */
   group?: Group;
-  /** Runs the backward pass of a step's first loss beside its others. */
+  /** Gives a second thread the backward pass of a step's first loss, and half of the optimizer's work. */
   overlap: boolean;
   onProgress?: (progress: TrainProgress) => void;
 }
@@ -83,7 +83,9 @@ export async function runLoop<Batch>({
       const loss = scope(() => {
         const [total, ...gradients] = optimizer.gradientsOf(task.losses(training, batch, draw), group, overlap);
         const stepRate = rate * rateShare(step, recipe.steps, recipe.optimizer);
-        return Number.isFinite(total.item()) && optimizer.step(gradients, step, stepRate) ? total.item() : Number.NaN;
+        return Number.isFinite(total.item()) && optimizer.step(gradients, step, stepRate, overlap)
+          ? total.item()
+          : Number.NaN;
       });
       if (Number.isNaN(loss)) throw diverged(step, run);
       average?.update(step);

@@ -5,7 +5,7 @@ import type { Group } from '../engine/torch/group.js';
 import { inWeightLayout, uploadWeight } from '../engine/torch/ops.js';
 import { aten, atenAll, gradients, gradientsWhile, scope, Tensor, withoutGradients } from '../engine/torch/tensor.js';
 import type { Parameter } from '../nets/layers.js';
-import { muonStep } from './muon.js';
+import { type Filters, muonStep } from './muon.js';
 import type { Recipe } from './recipe.js';
 
 const [FIRST, SECOND] = ['adam.first', 'adam.second'];
@@ -62,8 +62,11 @@ export class Optimizer {
     return (group?.mean(all) ?? all).map(inWeightLayout);
   }
 
-  /** Takes step number `step`, from 1. Returns false, and changes nothing, if the gradient is not finite. */
-  step(all: Tensor[], step: number, rate: number): boolean {
+  /**
+   * Takes step number `step`, from 1. Returns false, and changes nothing, if the gradient is not finite.
+   * With `overlap`, half of Muon's filters take theirs on another thread.
+   */
+  step(all: Tensor[], step: number, rate: number, overlap = false): boolean {
     const { parameters, state, byAdam, device } = this;
     const { betas, weightDecay, clip } = this.settings;
     const grads = new Map([...parameters.keys()].map((name, i) => [name, all[i]]));
@@ -73,7 +76,7 @@ export class Optimizer {
         if (!Number.isFinite(length)) return false;
         if (clip && length > clip) atenAll('_foreach_mul_.Scalar', all, clip / length);
 
-        const listsOf = (names: string[]): [Tensor[], Tensor[], Tensor[]] => [
+        const listsOf = (names: string[]): Filters => [
           names.map((name) => named(parameters, name)),
           names.map((name) => named(grads, name)),
           names.map((name) => named(state, `${FIRST}.${name}`)),
@@ -84,7 +87,16 @@ export class Optimizer {
         atenAll('_fused_adamw_', ...lists, [], counts, rate, ...betas, weightDecay, 1e-8, false, false);
 
         const dtype = device.bfloat16 ? 'bfloat16' : 'float32';
-        for (const names of this.byMuon.values()) muonStep(...listsOf(names), rate, weightDecay, dtype);
+        const byMuon = (chosen: (name: string, i: number) => unknown, meanwhile?: () => void): void => {
+          const groups = [...this.byMuon.values()].map((names) => names.filter(chosen)).filter(({ length }) => length);
+          muonStep(groups.map(listsOf), rate, weightDecay, dtype, meanwhile);
+        };
+        if (overlap)
+          byMuon(
+            (_, i) => i % 2 === 0,
+            () => byMuon((_, i) => i % 2),
+          );
+        else byMuon(() => true);
         return true;
       }),
     );

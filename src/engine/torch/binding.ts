@@ -11,7 +11,8 @@ interface Binding {
   shape(handle: number): number[];
   gradients(lossHandle: number, handles: number[]): (number | null)[];
   startGradients(lossHandle: number, handles: number[]): void;
-  finishGradients(): (number | null)[];
+  startCalls(calls: Parameters<Binding['call']>[]): void;
+  finish(): (number | null)[];
   lend(handle: number): unknown;
   release(handles: number[]): void;
   requireGrad(handle: number): void;
@@ -27,6 +28,8 @@ let loaded: Binding | undefined;
 /** Loads libtorch on the first call, so that restoring never needs it. */
 export function libtorch(): Binding {
   if (!loaded) {
+    // Lines come in many widths, and at the usual 1,024 entries the kernels for each are compiled again and again.
+    for (const cache of ['ONEDNN_PRIMITIVE_CACHE_CAPACITY', 'LRU_CACHE_CAPACITY']) process.env[cache] ??= '4096';
     const folder = locateLibtorch();
     const native = createRequire(import.meta.url)(buildBinding(folder));
     loaded = { ...native, version: libtorchVersion(folder) } as Binding;

@@ -10,6 +10,7 @@ export type Dtype = keyof typeof DTYPE;
 const LAYOUT = { contiguous: 0, channelsLast: 2 } as const;
 
 type Argument = Tensor | number | boolean | string | null | undefined | readonly Argument[];
+export type Call = [operator: string, ...args: Argument[]];
 
 // The garbage collector cannot see tensor memory, so each tensor belongs to the innermost open scope.
 const scopes: Set<number>[] = [];
@@ -43,11 +44,17 @@ function toNative(argument: Argument): unknown {
   return argument instanceof Tensor ? argument.handle : Array.isArray(argument) ? argument.map(toNative) : argument;
 }
 
+function toNativeCall([operator, ...args]: Call): [name: string, overload: string, args: unknown[]] {
+  const [name, overload = ''] = operator.split('.');
+  return [`aten::${name}`, overload, args.map(toNative)];
+}
+
 /** Calls the ATen operator `name` or `name.overload`, and returns all its tensors. */
 export function atenAll(operator: string, ...args: Argument[]): Tensor[] {
-  const [name, overload = ''] = operator.split('.');
   try {
-    const handles = libtorch().call(`aten::${name}`, overload, args.map(toNative)).flat();
+    const handles = libtorch()
+      .call(...toNativeCall([operator, ...args]))
+      .flat();
     return handles.filter((handle) => handle !== null).map((handle) => new Tensor(handle));
   } catch (cause) {
     const sizes = args.filter((arg) => arg instanceof Tensor).map((tensor) => `[${tensor.shape}]`);
@@ -75,9 +82,19 @@ export function gradientsWhile(loss: Tensor, inputs: Tensor[], meanwhile: () => 
   try {
     meanwhile();
   } finally {
-    found = orZeros(libtorch().finishGradients(), inputs);
+    found = orZeros(libtorch().finish(), inputs);
   }
   return found;
+}
+
+/** Makes calls that write in place, in their order, on another thread while `meanwhile` runs on this one. */
+export function callsWhile(calls: Call[], meanwhile: () => void): void {
+  libtorch().startCalls(calls.map(toNativeCall));
+  try {
+    meanwhile();
+  } finally {
+    libtorch().finish();
+  }
 }
 
 export class Tensor {
