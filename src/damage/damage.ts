@@ -91,15 +91,9 @@ function paint(canvas: Canvas, { profile = PROFILES.benchmark, kinds: named, sev
   }
 }
 
-/** Damages a copy of an RGB image. The padding around a polygon crop is not paper, and is left alone. */
-export function applyDamage(clean: Raster, settings: DamageSettings, random: Random): Damaged {
-  const canvas = new Canvas(clean, (settings.lineHeight ?? clean.height) / LINE_HEIGHT, settings.verso, random);
-  settings.before?.(canvas.image);
-  if (settings.severity !== 0) paint(canvas, settings);
-
+/** Marks what can be seen to have changed. The padding around a polygon crop is not paper, and is put back. */
+function settle({ image, lost }: Canvas, clean: Raster, altered: Uint8Array): void {
   const inside = insidePadding(clean)?.data;
-  const altered = blankRaster(clean.width, clean.height, 1);
-  const { image, lost } = canvas;
   const [before, after] = [clean.data, image.data];
   for (let i = 0, at = 0; i < lost.length; i++, at += 3) {
     if (inside?.[i] === 0) {
@@ -111,8 +105,17 @@ export function applyDamage(clean: Raster, settings: DamageSettings, random: Ran
       Math.abs(after[at + 1] - before[at + 1]) >= VISIBLE ||
       Math.abs(after[at + 2] - before[at + 2]) >= VISIBLE
     ) {
-      altered.data[i] = 255;
+      altered[i] = 255;
     }
   }
-  return { image, altered, lost: { ...altered, data: lost } };
+}
+
+/** Damages a copy of an RGB image. */
+export function applyDamage(clean: Raster, settings: DamageSettings, random: Random): Damaged {
+  const canvas = new Canvas(clean, (settings.lineHeight ?? clean.height) / LINE_HEIGHT, settings.verso, random);
+  settings.before?.(canvas.image);
+  if (settings.severity !== 0) paint(canvas, settings);
+  const altered = blankRaster(clean.width, clean.height, 1);
+  settle(canvas, clean, altered.data);
+  return { image: canvas.image, altered, lost: { ...altered, data: canvas.lost } };
 }

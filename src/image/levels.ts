@@ -6,10 +6,15 @@ export interface Levels {
   ink: number;
 }
 
+function countLevels(levels: Uint8Array): Uint32Array {
+  const counts = new Uint32Array(256);
+  for (let i = 0; i < levels.length; i++) counts[levels[i]]++;
+  return counts;
+}
+
 /** Counts grey levels, without the pure white or black around a polygon crop. A bilevel image is counted whole. */
 function histogramOf(grey: Raster): { counts: Uint32Array; bilevel: boolean } {
-  const counts = new Uint32Array(256);
-  for (let i = 0; i < grey.data.length; i++) counts[grey.data[i]]++;
+  const counts = countLevels(grey.data);
   const bilevel = counts[0] + counts[255] > 0.75 * grey.data.length;
   if (!bilevel) counts[0] = counts[255] = 0;
   return { counts, bilevel };

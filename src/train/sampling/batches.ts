@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import { Piscina } from 'piscina';
 import { inOrder, range } from '../../base/concurrency.js';
 import { packagePath } from '../../base/files.js';
@@ -17,6 +18,9 @@ export async function* batchesFrom<Batch>(
   workers: number,
   { rank, size } = { rank: 0, size: 1 },
 ): AsyncGenerator<Batch> {
+  // It holds only for threads that start later. With the usual small heap, a worker's pixel buffers set off a full
+  // collection every few batches, and each one throws away the damage's compiled code.
+  setFlagsFromString('--initial-old-space-size=128');
   const pool = new Piscina<number, Batch>({
     filename: packagePath('dist', 'train', 'sampling', 'worker.js'),
     workerData: { pack, recipe: { ...recipe, steps: recipe.steps * size } },
