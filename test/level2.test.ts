@@ -86,3 +86,14 @@ test('padding counts for nothing', () => {
   batch.damaged.data[3 * 630] = 255;
   expect(pull(batch, { pixels: 1, critic: { weight: 1, guard: true } }, line.width).gradient).toBe(0);
 });
+
+test("the logarithm of an image's error pulls harder on a faint mark than on a deep one of the same size", () => {
+  const withMark = (depth) => {
+    const [paper, marked] = [200, 200 - depth].map((level) => blankRaster(640, 64, 3, level));
+    const none = blankRaster(640, 64, 1);
+    return collate([{ clean: paper, damaged: { image: marked, altered: none, lost: none } }], 640);
+  };
+  const [faint, deep] = [20, 100].map((depth) => pull(withMark(depth), { logSquared: 1 }));
+  expect(faint.loss).toBeCloseTo(Math.log1p((20 / 255) ** 2 / 1.25e-4), 3);
+  expect(faint.gradient / deep.gradient).toBeCloseTo(4.9, 1);
+});

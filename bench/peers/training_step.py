@@ -53,6 +53,9 @@ def loss_of(batch):
     darkening = (torch.minimum(damaged, target) - restored).relu() * (sound + batch["unguessable"] + batch["barren"])
     size = error.abs()
     pixels = terms["pixels"] * size.sum() + terms["squared"] * error.square().sum() + terms["sound"] * (size * sound).sum()
+    if "logSquared" in terms:
+        counts = 3 * real.sum((1, 2, 3))
+        pixels = pixels + terms["logSquared"] * (counts * torch.log1p(error.square().sum((1, 2, 3)) / (counts * 1.25e-4))).sum()
     masks = sum(
         terms[name] * F.binary_cross_entropy_with_logits(logits, batch[name], real, reduction="sum")
         for name, logits in (("altered", altered), ("lost", lost))

@@ -79,6 +79,8 @@ const restorerRecipe = z
       /** The absolute and the squared error. */
       pixels: weight,
       squared: weight.default(0),
+      /** The logarithm of each image's own squared error, so that a hole in one image does not drown a stain in another. */
+      logSquared: weight.optional(),
       /** The absolute error again, on pixels that were not damaged. */
       sound: weight.default(0),
       /** Making a pixel darker than it came and than it should be, where it was sound or where nothing is left to go by. */

@@ -128,7 +128,8 @@ export class CleanSamples {
       : insidePadding(source);
     const sample = finish(warp(source, mapping), lineHeight, random);
     if (!inside) return sample;
-    const kept = warp(inside, mapping, 0);
+    // A real crop is cut first and scaled afterwards, which softens its edge.
+    const kept = warp(blurred(inside, random.uniform(0, 0.2)), mapping, 0);
     paintOutside(sample.image, kept, random.chance(0.7) ? 255 : 0);
     return { ...sample, inside: kept };
   }
@@ -149,10 +150,7 @@ export class CleanSamples {
 
   private inked(writing: Raster, random: Random): Raster {
     const { width, height } = writing;
-    const soft = random.chance(0.5)
-      ? boxBlur(Float32Array.from(writing.data), width, random.uniform(0.1, 0.6))
-      : undefined;
-    const strokes = soft ? { ...writing, data: new Uint8Array(soft.map((value) => value + 0.5)) } : writing;
+    const strokes = random.chance(0.5) ? blurred(writing, random.uniform(0.1, 0.6)) : writing;
     const paper = random.chance(0.06) ? blankRaster(width, height, 3, 255) : this.sources.paper(width, height, random);
     // A rubric is paler than the black beside it, and must not be taken for faded ink or a stain.
     const redFrom = random.chance(0.25) ? random.integer(0, width) : width;
@@ -166,6 +164,11 @@ export class CleanSamples {
     layOnPaper(only(true), paper, [random.uniform(0.75, 1), red, red * random.uniform(0.8, 1.1)], random);
     return layOnPaper(only(false), paper, chooseInk(random), random);
   }
+}
+
+function blurred(grey: Raster, radius: number): Raster {
+  const levels = new Uint8ClampedArray(boxBlur(new Float32Array(grey.data), grey.width, radius));
+  return { ...grey, data: new Uint8Array(levels.buffer) };
 }
 
 export function finish(drawn: Raster, lineHeight: number, random: Random): CleanSample {

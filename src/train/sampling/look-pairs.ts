@@ -3,7 +3,8 @@ import { liftInk, rednessOf } from '../../corpus/lift-ink.js';
 import { applyDamage, type Damaged, type DamageSettings } from '../../damage/damage.js';
 import { profileOf } from '../../damage/profiles.js';
 import { contrastOf, paperUnit } from '../../image/levels.js';
-import { type Colour, type Raster, scaled } from '../../image/raster.js';
+import { blankRaster, type Colour, type Raster, scaled } from '../../image/raster.js';
+import { mirrored } from '../../image/turn.js';
 import { readingStretch } from '../../nets/reading.js';
 import type { MixedSampling, RestorerRecipe } from '../recipe.js';
 import type { CleanSample } from './clean-samples.js';
@@ -14,7 +15,9 @@ import { addGrain, layGround, paleInk, softened } from './wear.js';
 /** Turns a clean sample into an input and its target. `whole` says that it is a line, not a window of something larger. */
 export type PairMaker = (sample: CleanSample, random: Random, whole: boolean) => Pair;
 
-const PALE_SHARE = 0.08;
+const PALE_SHARE = 0.12;
+/** For the reading look: the pale writing that has a darker hand on its page, and the windows that are mirrored. */
+const [GLOSS_SHARE, BEHIND_SHARE] = [0.45, 0.16];
 
 /** The paper that restoring would measure, if not exactly. A stain that fills a window does not pass for it. */
 function measuredPaper(clean: Raster, damaged: Raster, random: Random, whole: boolean): Colour {
@@ -49,19 +52,24 @@ export function pairMaker(sources: Sources, recipe: RestorerRecipe, sampling: Mi
   };
 
   const reading: PairMaker = (sample, random, whole) => {
-    const { image, lineHeight, inside } = sample;
-    sample.ink ??= liftInk(image);
-    const { ink } = sample;
-    if (inside) for (let i = 0; i < ink.data.length; i++) if (inside.data[i] < 255) ink.data[i] = 0;
-    const worn = !random.chance(undamagedShare);
-    const written = worn && random.chance(0.45) ? paleInk(image, ink, random) : image;
+    const { lineHeight, inside } = sample;
+    sample.ink ??= liftInk(sample.image);
+    if (inside) for (let i = 0; i < inside.data.length; i++) if (inside.data[i] < 255) sample.ink.data[i] = 0;
+    // Only its mirroring tells such show-through from a pale gloss.
+    const behind = !whole && !inside && random.chance(BEHIND_SHARE);
+    const [image, strokes] = [sample.image, sample.ink].map((part) => (behind ? mirrored(part) : part));
+    const worn = behind || !random.chance(undamagedShare);
+    const pale = behind || (worn && random.chance(0.45));
+    const written = pale ? paleInk(image, strokes, random.uniform(behind ? 0.42 : 0.1, 0.72), random) : image;
     const damaged = damage(written, lineHeight, random, worn ? random.uniform(0.1, 0.8) : 0);
     if (worn && !inside && random.chance(0.35)) addGrain(damaged.image, random);
     const unit = scaled(paperUnit(damaged.image), 1 + 0.15 * random.uniform(-1, 1) * random.next() ** 2);
-    // On a page the stretch comes from all of its writing, which a blank or blotted window does not show.
-    const contrast = whole && random.chance(0.5) ? contrastOf(damaged.image) : contrastOf(written);
+    // On a page the stretch comes from all of its writing, which a blank or blotted window, or a pale gloss, does not show.
+    const writing = behind || random.chance(GLOSS_SHARE) ? image : written;
+    const contrast = contrastOf(whole && random.chance(0.5) ? damaged.image : writing);
     const pageWide = contrast < 0.15 && random.chance(0.7) ? random.uniform(0.3, 0.9) : contrast;
     const stretch = readingStretch(pageWide * random.logUniform(0.85, 1.25));
+    const ink = behind ? blankRaster(image.width, image.height, 1) : strokes;
     return { clean: image, damaged, unit, stretch, ink, red: rednessOf(image, ink, paperUnit(image)) };
   };
 

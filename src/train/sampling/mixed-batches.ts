@@ -10,7 +10,7 @@ import { linesOfLikeWidth, workingWidth } from './choosing.js';
 import { CleanSamples } from './clean-samples.js';
 import { knownWindow } from './known-ink.js';
 import { pairMaker } from './look-pairs.js';
-import { collate, type PairBatch } from './pairs.js';
+import { collate, type PairBatch, turnedPair } from './pairs.js';
 import { Sources } from './sources.js';
 
 /** Height and width. The taller windows teach the network pages, where a line has no border above and below. */
@@ -20,6 +20,12 @@ const WINDOW_SHAPES = [
   [64, 128],
   [128, 128],
 ] as const;
+
+/**
+ * The right angles by which a step's windows may be turned. A network that sees only level lines tells show-through by
+ * the lean of its strokes, and so erases a pale gloss that runs up the margin.
+ */
+const TURNS = [0, 0, 0, 0, 1, 1, 3, 3, 2];
 
 /** A longer line is drawn at this width, and if that would crush it, trains without its text. */
 const MAX_LINE_WIDTH = 1152;
@@ -64,7 +70,9 @@ export function mixedBatches(
         return [0, 1].map((variant) => pairOf(window, new Random(recipe.seed, 'window', step, i, variant), false));
       },
     );
-    return collate(pairs.flat(), width);
+    const turns = new Random(recipe.seed, 'turns', step).pick(TURNS);
+    const shown = pairs.flat().map((pair) => (turns ? turnedPair(pair, turns) : pair));
+    return collate(shown, shown[0].clean.width);
   }
 
   function wholeLines(step: number): PairBatch {

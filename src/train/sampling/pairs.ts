@@ -2,6 +2,7 @@ import type { FloatArray } from '../../base/numbers.js';
 import type { Damaged } from '../../damage/damage.js';
 import { insidePadding, type Levels, levelsOf } from '../../image/levels.js';
 import { blankRaster, type Colour, paste, type Raster, WHITE } from '../../image/raster.js';
+import { quarterTurned } from '../../image/turn.js';
 import { farFromInk } from './far-from-ink.js';
 
 export interface Pair {
@@ -38,6 +39,18 @@ export interface PairBatch {
   /** The target of the reading look. */
   strokes?: Record<'ink' | 'red', Bytes>;
   lines: { text: string; width: number; levels: Levels }[];
+}
+
+/** `turns` is from 1 to 3 right angles. */
+export function turnedPair({ clean, damaged, ink, red, ...rest }: Pair, turns: number): Pair {
+  const turn = (image: Raster): Raster => quarterTurned(image, turns);
+  return {
+    ...rest,
+    clean: turn(clean),
+    damaged: { image: turn(damaged.image), altered: turn(damaged.altered), lost: turn(damaged.lost) },
+    ink: ink && turn(ink),
+    red: red && turn(red),
+  };
 }
 
 /** Lays images of one height side by side in a batch, each padded on the right with black to `width`. */

@@ -7,7 +7,7 @@ import { type Warp, warp, warpOf } from '../../image/warp.js';
 import { Balanced } from './choosing.js';
 
 /** The share of show-through that lies at any angle, as glosses and addresses do. */
-const SLANTED_VERSO = 0.12;
+const SLANTED_VERSO = 0.25;
 
 /** The `train` split by kind, and the raw pieces that samples are made of. */
 export class Sources {
@@ -29,11 +29,11 @@ export class Sources {
     this.masked = new Balanced(pack.masked);
   }
 
-  pageWindow(width: number, height: number, zoom: number, random: Random, slantedShare = 0.12): Raster {
+  pageWindow(width: number, height: number, zoom: number, random: Random, slantedShare = 0.35): Raster {
     const { sheet } = this.pages.draw(random);
     // A page holds about 24 lines' heights.
     const step = Math.max(0.4, Math.max(sheet.width, sheet.height) / (24 * LINE_HEIGHT * zoom));
-    const angle = random.chance(slantedShare) ? random.uniform(-1.6, 1.6) : random.uniform(-0.04, 0.04);
+    const angle = random.chance(slantedShare) ? random.uniform(-Math.PI, Math.PI) : random.uniform(-0.04, 0.04);
     const [cos, sin] = [Math.abs(Math.cos(angle)), Math.abs(Math.sin(angle))];
     const [across, down] = [step * (width * cos + height * sin), step * (width * sin + height * cos)];
     // The sum of two draws favours the middle of the page, where the writing is.

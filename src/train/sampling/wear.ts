@@ -19,15 +19,15 @@ export function layGround(image: Raster, ground: Raster, random: Random): void {
   }
 }
 
-/** A copy whose ink has paled all over, unevenly, while the paper keeps its grain. `ink` is 255 on the strokes. */
-export function paleInk(image: Raster, ink: Raster, random: Random): Raster {
+/** A copy whose ink has paled all over, unevenly, by about the share `usual`, while the paper keeps its grain. `ink` is 255 on the strokes. */
+export function paleInk(image: Raster, ink: Raster, usual: number, random: Random): Raster {
   const { width, height } = image;
   const paled = copyOf(image);
   const pixels = clamped(paled.data);
   const paper = paperColour(image);
   const near = boxBlur(Float32Array.from(ink.data), width, 1.5);
   const [flow, flakes] = [new Noise(random, random.logUniform(12, 150)), new Noise(random, random.uniform(3, 8))];
-  const [usual, unevenness, flaking] = [random.uniform(0.1, 0.72), random.uniform(0, 0.16), 0.16 * random.next() ** 2];
+  const [unevenness, flaking] = [random.uniform(0, 0.16), 0.16 * random.next() ** 2];
   const brown = paper[0] === paper[2] ? 0 : random.uniform(0, 0.12);
   for (let y = 0, i = 0; y < height; y++) {
     for (let x = 0; x < width; x++, i++) {

@@ -11,6 +11,8 @@ import { readingLoss, SUM } from './reading-loss.js';
 
 /** A place that must stay blank is at least this share of its paper's colour. */
 const BLANK = 0.95;
+/** A mean squared error of 39 dB. Below it the logarithm levels off. */
+const UNSEEN_ERROR = 1.25e-4;
 
 /** The frozen networks that judge a restorer. */
 export interface Judges {
@@ -87,6 +89,10 @@ export function* restorerLosses(
     const sound = real.sub(planes(masks.altered));
     addPixelTerm(1, () => error.abs().mul(sound.mul(weights.sound).add(weights.pixels)));
     addPixelTerm(weights.squared, () => aten('square', error));
+    addPixelTerm(weights.logSquared ?? 0, () => {
+      const counts = real.sum([1, 2, 3]).mul(3);
+      return aten('log1p', aten('square', error).sum([1, 2, 3]).div(counts.mul(UNSEEN_ERROR))).mul(counts);
+    });
     addPixelTerm(weights.invented, () => {
       const darkening = aten('relu', aten('minimum', damaged, target).sub(restored));
       return darkening.mul(sound.add(planes(masks.unguessable)).add(barren));

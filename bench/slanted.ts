@@ -1,0 +1,78 @@
+// Is a pale gloss kept, and show-through dropped, at every angle? A square of each page's writing is paled and turned,
+// as it is and mirrored, and shown to the network as if the rest of the page had dark ink.
+// Usage: tsx bench/slanted.ts [val|test] [MODEL...]
+import { mean } from '../src/base/numbers.js';
+import { Random } from '../src/base/random.js';
+import { openDataset } from '../src/corpus/dataset.js';
+import { loadScans } from '../src/corpus/lines.js';
+import { contrastOf, paperUnit } from '../src/image/levels.js';
+import { evenField } from '../src/image/planes.js';
+import { boundsOf } from '../src/image/polygon.js';
+import { blankRaster, type Colour, crop, LINE_HEIGHT, type Raster } from '../src/image/raster.js';
+import { fromSharp, resize, toSharp } from '../src/image/resize.js';
+import { pageLineHeight } from '../src/page/scale.js';
+import type { Predictor } from '../src/restore/predictor.js';
+import { loadPredictor } from '../src/restore/restorer.js';
+import { corpusPath } from './support.js';
+
+const ANGLES = [0, 45, 90, 135, 180, 225, 270, 315];
+/** The share of the light that the paled ink takes, and its blur in pixels. */
+const [CONTRAST, BLUR] = [0.3, 0.5];
+/** The square that is judged, and one that holds it at any angle. */
+const [SIDE, AROUND] = [192, 276];
+
+const [split = 'test', ...named] = process.argv.slice(2);
+
+function middleOf(image: Raster, side: number, x = image.width / 2, y = image.height / 2): Raster {
+  return crop(image, { left: Math.round(x - side / 2), top: Math.round(y - side / 2), width: side, height: side });
+}
+
+const squares: Raster[] = [];
+const scans = (await openDataset([corpusPath('manuscripts')], 0)).filter((scan) => scan.split === split);
+for await (const { image, lines } of loadScans(scans)) {
+  const polygons = lines.flatMap(({ polygon }) => (polygon ? [polygon] : []));
+  const scale = LINE_HEIGHT / (pageLineHeight(image, polygons) as number);
+  const { left, top, width, height } = boundsOf(polygons[polygons.length >> 1]);
+  const page = await resize(image, image.width * scale, image.height * scale);
+  squares.push(middleOf(page, AROUND, scale * (left + width / 2), scale * (top + height / 2)));
+}
+
+async function paled(square: Raster, paper: Colour, angle: number, mirrored: boolean): Promise<Raster> {
+  const faced = await fromSharp(toSharp(square).flop(mirrored));
+  const turned = middleOf(
+    await fromSharp(toSharp(faced).rotate(angle).blur({ sigma: BLUR, minAmplitude: 0.05 })),
+    SIDE,
+  );
+  const [left, random] = [CONTRAST / contrastOf(square), new Random(angle)];
+  const data = turned.data.map((level, at) =>
+    Math.min(255, paper[at % 3] + left * (level - paper[at % 3]) + random.uniform(-2, 3)),
+  );
+  return { ...turned, data };
+}
+
+/** The share of the strokes' cores that are still ink. */
+async function kept(predictor: Predictor, image: Raster, paper: Colour): Promise<number> {
+  const guide = { paper: evenField(paper), wanted: blankRaster(SIDE, SIDE, 1, 255) };
+  const { data } = (await predictor.predict(image, guide)).restored;
+  const ink = predictor.reading ? 150 : paper[1] * (1 - 0.4 * CONTRAST);
+  const cores = [...data.keys()].filter((at) => at % 3 === 1 && image.data[at] < paper[1] * (1 - 0.6 * CONTRAST));
+  return mean(cores.map((at) => Number(data[at] < ink)));
+}
+
+console.log(`% kept, on ${squares.length} pages, at ${ANGLES.join(', ')} degrees`);
+for (const model of named.length ? named : ['compact', 'reading']) {
+  const { predictor } = await loadPredictor({ model });
+  for (const mirrored of [false, true]) {
+    const row: number[] = [];
+    for (const angle of ANGLES) {
+      const shares: number[] = [];
+      for (const square of squares) {
+        const paper = paperUnit(square);
+        shares.push(await kept(predictor, await paled(square, paper, angle, mirrored), paper));
+      }
+      row.push(100 * mean(shares));
+    }
+    const cells = row.map((share) => share.toFixed(0).padStart(3)).join(' ');
+    console.log(`${cells}  mean ${mean(row).toFixed(0)}  ${model}, ${mirrored ? 'mirrored' : 'as written'}`);
+  }
+}
