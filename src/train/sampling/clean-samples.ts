@@ -28,7 +28,11 @@ export interface CleanSample {
   ink?: Raster;
   /** 0 on the padding of a polygon crop. */
   inside?: Raster;
+  /** Its lines may run at any angle. */
+  slanted?: boolean;
 }
+
+const SLANTED_SHARE = 0.35;
 
 /** Draws the clean targets of a restorer from the `train` split. */
 export class CleanSamples {
@@ -46,7 +50,10 @@ export class CleanSamples {
     const zoom = random.chance(0.6) ? random.logUniform(0.85, 1.25) : random.logUniform(0.65, 2.3);
     const lineHeight = LINE_HEIGHT * clamp(zoom * random.logUniform(0.85, 1.15), 0.8, 1.8);
     if (source === 'blank') return this.blank(width, height, random);
-    if (source === 'page') return finish(this.sources.pageWindow(width, height, zoom, random), lineHeight, random);
+    if (source === 'page') {
+      const slanted = random.chance(SLANTED_SHARE);
+      return { ...finish(this.sources.pageWindow(width, height, zoom, random, slanted), lineHeight, random), slanted };
+    }
     if (source === 'typeset') return this.onPaper(this.typesetWindow(width, height, zoom, random), lineHeight, random);
 
     const line = this.sources.written.draw(random);

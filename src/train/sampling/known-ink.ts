@@ -18,7 +18,7 @@ export function knownWindow(samples: CleanSamples, width: number, height: number
     if (sample.ink) return sample;
     if (!isPlainWriting(sample.image)) continue;
     if (sample.inside || random.chance(0.6)) return sample;
-    return samples.onPaper(inverted(liftInk(sample.image)), sample.lineHeight, random);
+    return { ...sample, ...samples.onPaper(inverted(liftInk(sample.image)), sample.lineHeight, random) };
   }
   return samples.blank(width, height, random);
 }

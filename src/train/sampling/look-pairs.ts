@@ -17,7 +17,7 @@ export type PairMaker = (sample: CleanSample, random: Random, whole: boolean) =>
 
 const PALE_SHARE = 0.12;
 /** For the reading look: the pale writing that has a darker hand on its page, and the windows that are mirrored. */
-const [GLOSS_SHARE, BEHIND_SHARE] = [0.45, 0.16];
+const [GLOSS_SHARE, BEHIND_SHARE] = [0.45, 0.085];
 
 /** The paper that restoring would measure, if not exactly. A stain that fills a window does not pass for it. */
 function measuredPaper(clean: Raster, damaged: Raster, random: Random, whole: boolean): Colour {
@@ -55,8 +55,8 @@ export function pairMaker(sources: Sources, recipe: RestorerRecipe, sampling: Mi
     const { lineHeight, inside } = sample;
     sample.ink ??= liftInk(sample.image);
     if (inside) for (let i = 0; i < inside.data.length; i++) if (inside.data[i] < 255) sample.ink.data[i] = 0;
-    // Only its mirroring tells such show-through from a pale gloss.
-    const behind = !whole && !inside && random.chance(BEHIND_SHARE);
+    // Only its mirroring tells such show-through from a pale gloss. On a slant the network cannot see that, and must keep both.
+    const behind = !whole && !inside && !sample.slanted && random.chance(BEHIND_SHARE);
     const [image, strokes] = [sample.image, sample.ink].map((part) => (behind ? mirrored(part) : part));
     const worn = behind || !random.chance(undamagedShare);
     const pale = behind || (worn && random.chance(0.45));

@@ -29,11 +29,11 @@ export class Sources {
     this.masked = new Balanced(pack.masked);
   }
 
-  pageWindow(width: number, height: number, zoom: number, random: Random, slantedShare = 0.35): Raster {
+  pageWindow(width: number, height: number, zoom: number, random: Random, slanted = false): Raster {
     const { sheet } = this.pages.draw(random);
     // A page holds about 24 lines' heights.
     const step = Math.max(0.4, Math.max(sheet.width, sheet.height) / (24 * LINE_HEIGHT * zoom));
-    const angle = random.chance(slantedShare) ? random.uniform(-Math.PI, Math.PI) : random.uniform(-0.04, 0.04);
+    const angle = slanted ? random.uniform(-Math.PI, Math.PI) : random.uniform(-0.04, 0.04);
     const [cos, sin] = [Math.abs(Math.cos(angle)), Math.abs(Math.sin(angle))];
     const [across, down] = [step * (width * cos + height * sin), step * (width * sin + height * cos)];
     // The sum of two draws favours the middle of the page, where the writing is.
@@ -66,7 +66,7 @@ export class Sources {
 
   /** Writing to bleed through, at the working height. */
   verso(random: Random): Raster {
-    if (random.chance(this.pages.share(SLANTED_VERSO))) return toGrey(this.pageWindow(128, 128, 1, random, 1));
+    if (random.chance(this.pages.share(SLANTED_VERSO))) return toGrey(this.pageWindow(128, 128, 1, random, true));
     const source = random.weighted({
       written: this.written.share(0.65),
       typeset: this.typeset.share(0.15),
