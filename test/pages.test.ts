@@ -9,7 +9,8 @@ import { encodePng, readRgb } from '../src/formats/picture.js';
 import { levelsOf } from '../src/image/levels.js';
 import { psnr } from '../src/image/psnr.js';
 import { blankRaster, copyOf, crop, paste, stack, toGrey } from '../src/image/raster.js';
-import { resize } from '../src/image/resize.js';
+import { fromSharp, resize, toSharp } from '../src/image/resize.js';
+import { quarterTurned } from '../src/image/turn.js';
 import { evaluate, restore } from '../src/index.js';
 import { restorerNetwork } from '../src/nets/architecture.js';
 import { loadModel } from '../src/nets/model-file.js';
@@ -137,6 +138,24 @@ test('the reading look leaves no band of the old paper beside the backing', asyn
     225,
   );
   expect(sameShare(copy, leaf, { left: 0, top: 640, width: 640, height: 80 })).toBe(1);
+});
+
+test.each([1, 3])('the reading look keeps a pale gloss that is turned by %i right angles', async (turns) => {
+  const leaf = crop(page.clean, { left: 160, top: 290, width: 620, height: 700 });
+  const { paper } = levelsOf(leaf);
+  const lines = crop(leaf, { left: 150, top: 0, width: 320, height: 192 });
+  const writing = await fromSharp(toSharp(quarterTurned(lines, turns)).blur(0.6));
+  const dark = toGrey(writing).data;
+  const gloss = {
+    ...writing,
+    data: writing.data.map((level, at) => level + 0.65 * Math.max(0, paper - dark[(at / 3) | 0])),
+  };
+  const place = { left: 210, top: 320, ...gloss };
+  paste(leaf, gloss, place.left, place.top);
+  const copy = toGrey(crop(await restored(await encodePng(leaf), { look: 'reading', lineHeight: 64 }), place)).data;
+  const strokes = [...dark.keys()].filter((i) => dark[i] < paper / 2);
+  expect(strokes.length).toBeGreaterThan(1000);
+  expect(strokes.filter((i) => copy[i] < 150).length / strokes.length).toBeGreaterThan(0.65);
 });
 
 test.skipIf(!SHARED)("no page of H-DIBCO 2018 loses more than 2 points of Otsu's F-measure", async () => {
