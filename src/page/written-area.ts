@@ -115,15 +115,9 @@ export function findWrittenArea(page: Raster, lines: readonly (readonly Point[])
     cells,
     mask(count, (i) => contrast[i] > 0.42 * usual),
   );
-  const inland = boxBlur(
-    erode(
-      leaf.map((own, i) => own * (1 - rules[i]) * (1 - nearForeign[i]) * (1 - ornament[i] * (1 - listed[i]))),
-      width,
-      1,
-    ),
-    width,
-    1,
-  );
+  const free = leaf.map((own, i) => own * (1 - rules[i]) * (1 - nearForeign[i]) * (1 - ornament[i] * (1 - listed[i])));
+  // A gap in ornament that could not hold a word is plain gold, not paper.
+  const inland = boxBlur(largeGroups(erode(free, width, 1), width, CELLS_PER_LINE ** 2), width, 1);
   for (let i = 0; i < count; i++) {
     written[i] = smoothstep(0.01, 0.99, written[i]) * smoothstep(0.01, 0.6, inland[i]);
     strokes[i] *= block[i] * leaf[i] * (1 - nearForeign[i]);

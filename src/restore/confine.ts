@@ -13,18 +13,24 @@ export function shareOf(shares: Float32Array, { width, height }: Size, working: 
   return fromSharp(spread.extract(wholeOf(working)));
 }
 
+/** What the faithful look must respect. `gold` is 255 where brown is dull gold. */
+type Colours = Pick<WrittenArea, 'paper' | 'contrast'> & { gold: Raster };
+
 /**
- * Keeps only the `wanted` share of each change, in place. With `area`, no change may touch a rubric or other colour,
- * nor pale a stroke that stays one.
+ * Keeps only the `wanted` share of each change, in place. With `colours`, no change may touch a rubric, gold or other
+ * colour, nor pale a stroke that stays one.
  */
-export function confine(before: Raster, { restored, lost }: Prediction, wanted: Raster, area?: WrittenArea): void {
-  const { paper, contrast = 1 } = area ?? {};
+export function confine(before: Raster, { restored, lost }: Prediction, wanted: Raster, colours?: Colours): void {
   const [from, to, shares] = [before.data, restored.data, wanted.data];
   for (let i = 0, at = 0; i < shares.length; i++, at += 3) {
     let share = shares[i] / 255;
     if (share === 0) lost.data[i] = 0;
-    if (paper && share && to[at + 1] !== from[at + 1]) {
-      share *= smoothstep(0.05, 0, pigmentOf(from[at] / paper[0], from[at + 1] / paper[1], from[at + 2] / paper[2]));
+    if (colours && share && to[at + 1] !== from[at + 1]) {
+      const { paper, contrast, gold } = colours;
+      const green = from[at + 1] / paper[1];
+      const blue = from[at + 2] / paper[2];
+      share *= smoothstep(0.05, 0, pigmentOf(from[at] / paper[0], green, blue));
+      if (gold.data[i]) share *= 1 - (gold.data[i] / 255) * smoothstep(0.04, 0.1, green - blue);
       if (!lost.data[i] && to[at + 1] > from[at + 1])
         share *= smoothstep(0.42, 0.16, (1 - to[at + 1] / paper[1]) / contrast);
     }

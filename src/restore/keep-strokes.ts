@@ -1,11 +1,17 @@
-import { quantile } from '../base/numbers.js';
+import { mean, quantile } from '../base/numbers.js';
+import { componentsOf } from '../image/components.js';
+import { close } from '../image/morphology.js';
 import type { Colour, Raster } from '../image/raster.js';
-import { forPixelsOf } from '../page/cells.js';
+import { CELL, forPixelsOf } from '../page/cells.js';
 import type { WrittenArea } from '../page/written-area.js';
 import type { Prediction } from './predictor.js';
 
-/** A pixel is the core of a firm stroke from this share of the ink's contrast, and is erased if less than the second is left. */
-const [FIRM, ERASED] = [0.72, 0.35];
+/** A pixel is part of a mark from this share of the ink's contrast, and firm from the second. */
+const [MARK, FIRM] = [0.3, 0.6];
+/** It was erased if less than this share of its darkness is left. */
+const LEFT = 0.65;
+/** An erased mark comes back if this share of it is firm. */
+const FIRM_SHARE = 0.25;
 /** A stroke's soft edge lies within this many pixels of its core. */
 const EDGE = 2;
 /** A trace must be this many times as deep as the page's grain to be strengthened. */
@@ -14,37 +20,43 @@ const ABOVE_GRAIN = 2;
 const BARE = 0.85;
 
 /**
- * Gives back, in place, every thin mark as dark as the page's ink that the network erased as a worm's track or a
- * tear. It may be one; but it may be a letter, and to leave a hole costs far less than to lose one. Cells set in `blots` are passed over.
- * `paperAfter` is the result's paper.
+ * Gives back, in place, every thin mark about as dark as the page's ink that the network erased, wholly or in part. It
+ * may be a worm's track or a tear; but it may be a letter, and to leave a hole costs far less than to lose one. A mark
+ * comes back whole, since the core of a smudge would pass for a dot. Cells set in `passed` are left alone.
+ * `paperAfter` is the result's paper. A `reading` copy, which must drop dark smudges, gets back only what was called lost.
  */
 export function keepFirmStrokes(
   before: Raster,
   { restored, lost }: Prediction,
   { cells, contrast }: WrittenArea,
-  blots: Float32Array,
+  passed: Float32Array,
   paperAfter: Colour,
+  reading: boolean,
 ): void {
   const { width, height, data: from } = before;
   const to = restored.data;
-  const cores: [i: number, cell: number][] = [];
-  for (let cell = 0; cell < blots.length; cell++) {
-    if (blots[cell] || cells.contrast[cell] < 0.8 * FIRM * contrast) continue;
-    const [firm, erased] = [cells.ground[1][cell] * (1 - FIRM * contrast), paperAfter[1] * (1 - ERASED * contrast)];
+  // 1 on an erased pixel, and 2 if it was firm.
+  const erased = new Uint8Array(width * height);
+  for (let cell = 0; cell < passed.length; cell++) {
+    if (passed[cell] || cells.contrast[cell] < MARK * contrast) continue;
     forPixelsOf(cell, cells, before, (i) => {
-      if (lost.data[i] && from[3 * i + 1] < firm && to[3 * i + 1] > erased) cores.push([i, cell]);
+      const depth = (1 - from[3 * i + 1] / cells.ground[1][cell]) / contrast;
+      if (depth > MARK && (1 - to[3 * i + 1] / paperAfter[1]) / contrast < LEFT * depth)
+        erased[i] = depth > FIRM && (!reading || lost.data[i]) ? 2 : 1;
     });
   }
-  for (const [core, cell] of cores) {
+  const marks = componentsOf(erased, width).filter((mark) => mean(mark.map((i) => erased[i] - 1)) > FIRM_SHARE);
+  if (marks.length === 0) return;
+  // Closed further, since the head of a bold letter is the ground of its own cells.
+  const ground = cells.ground.map((plane) => close(plane, cells.width, 2));
+  for (const core of marks.flat()) {
     const [column, row] = [core % width, Math.floor(core / width)];
+    const cell = Math.floor(row / CELL) * cells.width + Math.floor(column / CELL);
     for (let y = Math.max(0, row - EDGE); y <= Math.min(height - 1, row + EDGE); y++) {
       for (let i = y * width + Math.max(0, column - EDGE); i <= y * width + Math.min(width - 1, column + EDGE); i++) {
         // As the scan has it, but on the result's paper.
         for (let c = 0; c < 3; c++)
-          to[3 * i + c] = Math.min(
-            to[3 * i + c],
-            (from[3 * i + c] * paperAfter[c]) / Math.max(1, cells.ground[c][cell]),
-          );
+          to[3 * i + c] = Math.min(to[3 * i + c], (from[3 * i + c] * paperAfter[c]) / Math.max(1, ground[c][cell]));
         lost.data[i] = 0;
       }
     }

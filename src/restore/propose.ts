@@ -7,6 +7,7 @@ import { resize } from '../image/resize.js';
 import { READING_PAPER, readingStretch } from '../nets/reading.js';
 import { CELL } from '../page/cells.js';
 import { findLines } from '../page/find-lines.js';
+import { nearGold } from '../page/gold.js';
 import { isLine, pageLineHeight } from '../page/scale.js';
 import { findWrittenArea, paperField, toTheEdge } from '../page/written-area.js';
 import { confine, shareOf } from './confine.js';
@@ -103,12 +104,15 @@ async function proposePage(predictor: Predictor, scan: Raster, lines: Point[][],
   const prediction = await predictor.predict(before, { paper, wanted: await shareOf(region, area.cells, before) });
   const paperAfter = reading ? READING_PAPER : area.paper;
   const { kept, blots } = findSolidForms(before, prediction, area, paperAfter[1]);
-  keepFirmStrokes(before, prediction, area, blots, paperAfter);
+  // Outside the region, what the network said depends on how the tiles fell.
+  const passed = blots.map((blot, i) => Math.max(blot, Number(region[i] < 0.01)));
+  keepFirmStrokes(before, prediction, area, passed, paperAfter, reading);
   if (!reading) keepGrainFaint(before, prediction, area);
   const allowed = region.map((share, i) => share * (1 - kept[i]));
   const shares = await shareOf(allowed, area.cells, before);
   if (reading) confine(evenMargins(before, area, planes, region, allowed), prediction, shares);
-  else confine(before, prediction, shares, area);
+  else
+    confine(before, prediction, shares, { ...area, gold: await shareOf(nearGold(before, area), area.cells, before) });
   const found = lines.length ? [] : findLines(area).map((line) => scalePoints(line, 1 / scale));
   return { ...findings, lines: found, paper: luma(...area.paper), before, ...prediction };
 }

@@ -1,0 +1,43 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { readRgb } from '../src/formats/picture.js';
+import { psnr } from '../src/image/psnr.js';
+import { blankRaster, copyOf, crop, paste } from '../src/image/raster.js';
+import { findWrittenArea } from '../src/page/written-area.js';
+import { keepFirmStrokes } from '../src/restore/keep-strokes.js';
+import { restoreImage } from '../src/restore/restore-image.js';
+import { loadPredictor } from '../src/restore/restorer.js';
+import { SHARED } from './support/helpers.js';
+import { page } from './support/pages.js';
+
+test('a word that the network half erased comes back, and a faint mark does not', () => {
+  const before = crop(page.clean, { left: 160, top: 290, width: 620, height: 700 });
+  const word = { left: 200, top: 64, width: 160, height: 64 };
+  const faint = { left: 300, top: 128, width: 40, height: 4 };
+  const { paper } = findWrittenArea(before);
+  const paled = (image, left) => ({
+    ...image,
+    data: image.data.map((level, at) => paper[at % 3] + left * (level - paper[at % 3])),
+  });
+  const restored = copyOf(before);
+  paste(restored, paled(crop(before, word), 0.4), word.left, word.top);
+  paste(before, paled(blankRaster(faint.width, faint.height, 3), 0.3), faint.left, faint.top);
+  const area = findWrittenArea(before);
+  const closeness = (box) => psnr(crop(before, box), crop(restored, box));
+  expect(closeness(word)).toBeLessThan(20);
+  const lost = blankRaster(before.width, before.height, 1);
+  keepFirmStrokes(before, { restored, lost }, area, new Float32Array(area.written.length), paper, false);
+  expect(closeness(word)).toBeGreaterThan(35);
+  expect(closeness(faint)).toBeLessThan(15);
+});
+
+test.skipIf(!SHARED).each([
+  ['a small gold medallion', 'alreq-kufic/alreq-kufic_01.jpg', { left: 160, top: 300, width: 160, height: 160 }],
+  ['the head of a Kufic letter', 'alreq-kufic/alreq-kufic_01.jpg', { left: 310, top: 360, width: 200, height: 100 }],
+  ['a small brown heading', 'bnf-arabe-409/bnf-arabe-409_01.jpg', { left: 375, top: 255, width: 330, height: 55 }],
+  ['a gold cartouche', 'bulac-turc-52/BULAC_MS_TURC_52_0021.jpg', { left: 235, top: 325, width: 110, height: 95 }],
+])('%s survives on a real page', async (_, file, box) => {
+  const scan = await readRgb(join(SHARED, 'corpus/untranscribed', file));
+  const { restored } = await restoreImage((await loadPredictor({})).predictor, scan, {});
+  expect(psnr(crop(scan, box), crop(restored, box))).toBeGreaterThan(30);
+});
