@@ -18,6 +18,8 @@ export type PairMaker = (sample: CleanSample, random: Random, whole: boolean) =>
 const PALE_SHARE = 0.12;
 /** For the reading look: the pale writing that has a darker hand on its page, and the windows that are mirrored. */
 const [GLOSS_SHARE, BEHIND_SHARE] = [0.45, 0.085];
+/** Slanted windows are few, and must outweigh the slanted show-through. */
+const SLANTED_GLOSS_SHARE = 0.8;
 
 /** The paper that restoring would measure, if not exactly. A stain that fills a window does not pass for it. */
 function measuredPaper(clean: Raster, damaged: Raster, random: Random, whole: boolean): Colour {
@@ -59,13 +61,13 @@ export function pairMaker(sources: Sources, recipe: RestorerRecipe, sampling: Mi
     const behind = !whole && !inside && !sample.slanted && random.chance(BEHIND_SHARE);
     const [image, strokes] = [sample.image, sample.ink].map((part) => (behind ? mirrored(part) : part));
     const worn = behind || !random.chance(undamagedShare);
-    const pale = behind || (worn && random.chance(0.45));
+    const pale = behind || (worn && random.chance(sample.slanted ? SLANTED_GLOSS_SHARE : 0.45));
     const written = pale ? paleInk(image, strokes, random.uniform(behind ? 0.42 : 0.1, 0.72), random) : image;
     const damaged = damage(written, lineHeight, random, worn ? random.uniform(0.1, 0.8) : 0);
     if (worn && !inside && random.chance(0.35)) addGrain(damaged.image, random);
     const unit = scaled(paperUnit(damaged.image), 1 + 0.15 * random.uniform(-1, 1) * random.next() ** 2);
     // On a page the stretch comes from all of its writing, which a blank or blotted window, or a pale gloss, does not show.
-    const writing = behind || random.chance(GLOSS_SHARE) ? image : written;
+    const writing = behind || random.chance(sample.slanted ? SLANTED_GLOSS_SHARE : GLOSS_SHARE) ? image : written;
     const contrast = contrastOf(whole && random.chance(0.5) ? damaged.image : writing);
     const pageWide = contrast < 0.15 && random.chance(0.7) ? random.uniform(0.3, 0.9) : contrast;
     const stretch = readingStretch(pageWide * random.logUniform(0.85, 1.25));
