@@ -21,9 +21,9 @@ export async function benchLines(): Promise<void> {
   report('the same, `restoreFiles`', count / (await secondsFor(() => restoreFiles([all], join(root, 'b')))));
   const restorer = await Restorer.load();
   const oneByOne = await secondsFor(async () => {
-    for (let i = 0; i < count; i += 4) await restorer.restore(await readFile(join(all, `${i}.png`)));
+    for (let i = 0; i < count; i++) await restorer.restore(await readFile(join(all, `${i}.png`)));
   });
-  report('the same, `restore`, each buffer awaited in turn', Math.ceil(count / 4) / oneByOne);
+  report('the same, `restore`, each buffer awaited in turn', count / oneByOne);
   report(
     `restore ${strips.length} lines, command`,
     strips.length / (await command('restore', sample, '-o', join(root, 's'))),

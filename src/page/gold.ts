@@ -1,12 +1,12 @@
 import { boxBlur } from '../image/blur.js';
 import { dilate } from '../image/morphology.js';
 import type { Raster } from '../image/raster.js';
-import { CELL, forPixelsOf, mask } from './cells.js';
+import { CELL, mask } from './cells.js';
 import { pigmentOf } from './pigment.js';
 import type { WrittenArea } from './written-area.js';
 
-/** A cell holds gold if this share of its pixels are bright gold. */
-const BRIGHT_SHARE = 0.06;
+/** A cell holds gold if this many of its pixels, taken a step apart, are bright gold. */
+const [BRIGHT_PIXELS, STEP] = [2, 2];
 
 /** Of a colour, as shares of the paper's own. A stain as strong is more orange, and brown ink is darker. */
 function isBrightGold(red: number, green: number, blue: number): boolean {
@@ -14,15 +14,16 @@ function isBrightGold(red: number, green: number, blue: number): boolean {
 }
 
 /** For each cell, from 1 beside bright gold to 0 away from it. What is brown there is dull gold, not a stain or faded ink. */
-export function nearGold(page: Raster, { cells, written, paper }: WrittenArea): Float32Array {
-  const { data } = page;
-  const bright = mask(written.length, (cell) => {
-    let count = 0;
-    if (written[cell])
-      forPixelsOf(cell, cells, page, (i) => {
-        if (isBrightGold(data[3 * i] / paper[0], data[3 * i + 1] / paper[1], data[3 * i + 2] / paper[2])) count++;
-      });
-    return count > BRIGHT_SHARE * CELL ** 2;
-  });
-  return boxBlur(dilate(bright, cells.width, 3), cells.width, 1);
+export function nearGold({ width, height, data }: Raster, { cells, written, paper }: WrittenArea): Float32Array {
+  const bright = new Float32Array(written.length);
+  for (let y = 0; y < height; y += STEP) {
+    for (let x = 0; x < width; x += STEP) {
+      const cell = Math.floor(y / CELL) * cells.width + Math.floor(x / CELL);
+      const at = 3 * (y * width + x);
+      if (written[cell] && isBrightGold(data[at] / paper[0], data[at + 1] / paper[1], data[at + 2] / paper[2]))
+        bright[cell]++;
+    }
+  }
+  const golden = mask(bright.length, (cell) => bright[cell] >= BRIGHT_PIXELS);
+  return boxBlur(dilate(golden, cells.width, 3), cells.width, 1);
 }
