@@ -199,7 +199,7 @@ Napi::Value capabilities(Info info) {
 Napi::Object init(Napi::Env, Napi::Object exports) {
 #ifdef __GLIBC__
   // Each step frees and takes the same large blocks; returning them to the kernel costs a page fault per 4 KB.
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, INT_MAX);
 #endif
   EXPOSE(call);

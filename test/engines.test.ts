@@ -6,6 +6,7 @@ import { libtorch } from '../src/engine/torch/binding.js';
 import { openDevice } from '../src/engine/torch/device.js';
 import { TorchOps, torchRunner } from '../src/engine/torch/ops.js';
 import { aten, atenAll, gradients, scope, Tensor } from '../src/engine/torch/tensor.js';
+import { suitsWinograd, winogradConv } from '../src/engine/torch/winograd.js';
 import { isReader, networkOf } from '../src/nets/architecture.js';
 import { loadModel } from '../src/nets/model-file.js';
 import { muonStep } from '../src/train/muon.js';
@@ -185,4 +186,29 @@ test("in bfloat16 too, no direction of Muon's step runs away", () => {
     const lengths = aten('linalg_svdvals', weights.reshape(count, 8, 72)).div(0.2 * Math.sqrt(72));
     expect(aten('max', lengths).item()).toBeLessThan(1.3);
   });
+});
+
+test.each([
+  [2, 5, 8, 12],
+  [3, 64, 64, 512],
+])("Winograd's convolution and its gradients equal the plain one's, on %i × %i × %i × %i", (...shape) => {
+  scope(() => {
+    const inputs = [shape, [7, shape[1], 3, 3], [7]].map((size) => Tensor.from(randomArray(...size)).requireGrad());
+    const [plain, quick] = [aten('conv2d', ...inputs, [1, 1], [1, 1]), winogradConv(...inputs)].map((y) =>
+      [y, ...gradients(aten('square', y).mean(), inputs)].map((tensor) => tensor.toArray()),
+    );
+    for (const [i, { data, shape }] of plain.entries()) {
+      expect(quick[i].shape).toEqual(shape);
+      expect(relativeError(quick[i].data, data)).toBeLessThan(1e-4);
+    }
+  });
+});
+
+test("only large, plain 3 × 3 convolutions are left to Winograd's", () => {
+  const layer = { inputs: 64, outputs: 64, kernel: [3, 3], stride: [1, 1], padding: [1, 1], dilation: [1, 1] };
+  const x = { shape: [2, 64, 64, 128] };
+  expect(suitsWinograd(x, layer)).toBe(true);
+  for (const other of [{ stride: [2, 1] }, { dilation: [1, 2] }, { padding: [0, 1] }, { kernel: [3, 5] }])
+    expect(suitsWinograd(x, { ...layer, ...other })).toBe(false);
+  expect(suitsWinograd({ shape: [2, 64, 64, 130] }, layer)).toBe(false);
 });

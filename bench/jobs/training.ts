@@ -13,6 +13,13 @@ import { startingModel } from '../../src/train/starting-model.js';
 import { root } from '../inputs.js';
 import { built, corpusPath, PYTHON, row } from '../support.js';
 
+const PEERS = { float32: 'PyTorch, float32', bfloat16: 'PyTorch, bfloat16 and channels-last' };
+
+async function hasBfloat16(): Promise<boolean> {
+  return (await built<typeof import('../../src/engine/torch/device.js')>('engine/torch/device.js')).openDevice()
+    .bfloat16;
+}
+
 class Enough extends Error {}
 
 /** Seconds a step, without the start and the validation. */
@@ -71,10 +78,9 @@ export async function benchTraining(): Promise<void> {
       `${file} pixels`,
       stripsOf(recipe) !== undefined,
     );
-    for (const [precision, label] of [
-      ['float32', 'PyTorch, float32'],
-      ['bfloat16', 'PyTorch, bfloat16 and channels-last'],
-    ]) {
+    for (const [precision, label] of Object.entries(PEERS)) {
+      // Where bfloat16 is emulated it takes ten times as long, and is nobody's choice.
+      if (precision === 'bfloat16' && !(await hasBfloat16())) continue;
       const peer = await theirs(
         [file, weights, precision, `${warmUp}`],
         batchesFrom<PairBatch[]>(0, pack, { ...recipe, steps }, 1),

@@ -63,7 +63,7 @@ export async function runLoop<Batch>({
   const weights = new Map(parameters.map(({ name }) => [name, named(saved?.tensors ?? start.weights, name)]));
   const tensors = uploadWeights(weights, device.name);
   const optimizer = new Optimizer(parameters, tensors, recipe.optimizer, device, saved?.tensors);
-  const training = new TorchOps(tensors, { training: true, bfloat16: device.bfloat16 });
+  const training = new TorchOps(tensors, { training: true, bfloat16: device.bfloat16, winograd: device.winograd });
   const span = recipe.optimizer.average;
   const average = span ? new WeightAverage(tensors, span, device.name, saved?.tensors ?? weights) : undefined;
   const kept = average?.tensors ?? tensors;

@@ -1,3 +1,4 @@
+import { totalmem } from 'node:os';
 import { TarmimError } from '../../base/errors.js';
 import { libtorch } from './binding.js';
 
@@ -6,7 +7,12 @@ export interface Device {
   name: string;
   /** Whether convolutions run faster there in bfloat16. */
   bfloat16: boolean;
+  /** Whether training gains there by Winograd's convolution. */
+  winograd: boolean;
 }
+
+/** Winograd's convolution nearly doubles what the published generator needs, to 12 GB. */
+const WINOGRAD_MEMORY = 20e9;
 
 /** Of several processes on a machine, each takes the GPU of its `localRank`. */
 export function openDevice(name = 'cpu', localRank?: number): Device {
@@ -20,5 +26,6 @@ export function openDevice(name = 'cpu', localRank?: number): Device {
     throw new TarmimError(`device ${name} is missing: libtorch ${libtorch().version} finds no such device here`);
   }
   const own = name === 'cuda' && localRank !== undefined ? `cuda:${localRank % cudaDevices}` : name;
-  return { name: own, bfloat16: kind === 'cuda' || (kind === 'cpu' && cpuBfloat16) };
+  const bfloat16 = kind === 'cuda' || (kind === 'cpu' && cpuBfloat16);
+  return { name: own, bfloat16, winograd: kind === 'cpu' && !bfloat16 && totalmem() > WINOGRAD_MEMORY };
 }

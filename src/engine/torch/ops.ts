@@ -14,6 +14,7 @@ import {
 } from '../ops.js';
 import { libtorch } from './binding.js';
 import { aten, atenAll, type Dtype, scope, Tensor, withoutGradients } from './tensor.js';
+import { suitsWinograd, winogradConv } from './winograd.js';
 
 const NORM_MOMENTUM = 0.05;
 
@@ -22,11 +23,14 @@ export interface TorchMode {
   training?: boolean;
   /** Convolutions run in bfloat16; the weights themselves stay float32. */
   bfloat16?: boolean;
+  /** Large convolutions are Winograd's, which is for float32 on a CPU. */
+  winograd?: boolean;
 }
 
 /** Runs a network eagerly on libtorch, with autograd. */
 export class TorchOps implements Ops<Tensor> {
   private readonly training: boolean;
+  private readonly winograd: boolean;
   protected readonly dtype: Dtype;
 
   constructor(
@@ -34,6 +38,7 @@ export class TorchOps implements Ops<Tensor> {
     mode: TorchMode = {},
   ) {
     this.training = mode.training ?? false;
+    this.winograd = mode.winograd ?? false;
     this.dtype = mode.bfloat16 ? 'bfloat16' : 'float32';
   }
 
@@ -62,7 +67,11 @@ export class TorchOps implements Ops<Tensor> {
   }
 
   conv(x: Tensor, layer: Conv): Tensor {
-    const y = aten('conv2d', ...this.operands(x, layer), layer.stride, layer.padding, layer.dilation);
+    const operands = this.operands(x, layer);
+    const y =
+      this.winograd && suitsWinograd(x, layer)
+        ? winogradConv(...operands)
+        : aten('conv2d', ...operands, layer.stride, layer.padding, layer.dilation);
     const { norm } = layer;
     if (!norm) return y;
     const parts = ['weight', 'bias', 'running_mean', 'running_var'].map((part) => this.tensor(norm, part));
