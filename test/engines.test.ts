@@ -212,3 +212,15 @@ test("only large, plain 3 × 3 convolutions are left to Winograd's", () => {
     expect(suitsWinograd(x, { ...layer, ...other })).toBe(false);
   expect(suitsWinograd({ shape: [2, 64, 64, 130] }, layer)).toBe(false);
 });
+
+test('the published generator is the same with the short cuts for float32', async () => {
+  const architecture = { ...published, depth: 1 };
+  const [weights, input] = [livelyWeights(networkOf(architecture).parameters), randomArray(2, 3, 32, 128)];
+  const [plain, quick] = await Promise.all(
+    [false, true].map((winograd) =>
+      torchRunner(networkOf(architecture).forward, TorchOps.upload(weights, 'cpu', { winograd }), 'cpu').run(input),
+    ),
+  );
+  expect(largestDifference(quick.restored.data, plain.restored.data)).toBeLessThan(1e-3);
+  expect(quick.restored.data).not.toEqual(plain.restored.data);
+});

@@ -79,7 +79,15 @@ export class TorchOps implements Ops<Tensor> {
   }
 
   upConv(x: Tensor, layer: UpConv): Tensor {
-    return aten('conv_transpose2d.input', ...this.operands(x, layer), [2, 2]);
+    const [input, weight, bias] = this.operands(x, layer);
+    if (!this.winograd) return aten('conv_transpose2d.input', input, weight, bias, [2, 2]);
+    // Where Winograd's gains, this takes half the time as a matrix product too.
+    const [batch, inputs, height, width] = input.shape;
+    const y = aten('matmul', input.permute(0, 2, 3, 1), weight.permute(0, 2, 3, 1).reshape(inputs, -1))
+      .reshape(batch, height, width, 2, -1)
+      .permute(0, 1, 3, 2, 4)
+      .reshape(batch, 2 * height, 2 * width, -1);
+    return (bias ? y.add(bias) : y).permute(0, 3, 1, 2);
   }
 
   instanceNorm(x: Tensor, channels: number, name?: string): Tensor {

@@ -74,7 +74,7 @@ export function winogradConv(x: Tensor, weight: Tensor, bias: Tensor | null): Te
     const filters = aten('mm', Tensor.from(FROM_FILTER), weight.permute(2, 3, 1, 0).reshape(9, -1));
     const parts = atenAll('split.Tensor', x.permute(0, 2, 3, 1), Math.ceil(VALUES_AT_ONCE / (inputs * height * width)));
     const results = parts.map((part) => scope(() => byTiles(part, filters.reshape(POINTS, inputs, -1))));
-    const y = aten('cat', results, 0);
-    return (bias ? aten('add_.Tensor', y, bias) : y).permute(0, 3, 1, 2);
+    const y = results.length > 1 ? aten('cat', results, 0) : results[0];
+    return (bias ? y.add(bias) : y).permute(0, 3, 1, 2);
   });
 }
