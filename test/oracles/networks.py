@@ -81,6 +81,8 @@ if __name__ == "__main__":
     for folder in sys.argv[1:]:
         shape = json.load(open(f"{folder}/architecture.json"))
         weights = load_file(f"{folder}/weights.safetensors")
+        # Tarmim's layout, so that both round alike: one ReLU that falls the other way moves a gradient by a hundredth.
+        weights = {name: value.to(memory_format=torch.channels_last) if value.dim() == 4 else value for name, value in weights.items()}
         image = weights.pop("input")
         learned = {name: value.requires_grad_() for name, value in weights.items() if "running" not in name}
         optimizer = torch.optim.AdamW(learned.values(), 1e-4, (0.5, 0.999), weight_decay=10)
@@ -92,7 +94,7 @@ if __name__ == "__main__":
             optimizer.zero_grad()
             loss.backward()
             if step == 0:
-                results = {name: value.grad.clone() for name, value in learned.items() if value.grad is not None}
+                results = {name: value.grad.clone(memory_format=torch.contiguous_format) for name, value in learned.items() if value.grad is not None}
                 results["output"] = output.detach().contiguous()
             optimizer.step()
         save_file({**results, "losses": torch.tensor(losses)}, f"{folder}/expected.safetensors")
