@@ -10,7 +10,7 @@ import { loadPredictor } from '../src/restore/restorer.js';
 import { SHARED } from './support/helpers.js';
 import { page } from './support/pages.js';
 
-test('a word that the network half erased comes back, and a faint mark does not', () => {
+test('a word that the network half erased comes back, with no conjecture beside it, and a faint mark does not', () => {
   const before = crop(page.clean, { left: 160, top: 290, width: 620, height: 700 });
   const word = { left: 200, top: 64, width: 160, height: 64 };
   const faint = { left: 300, top: 128, width: 40, height: 4 };
@@ -26,9 +26,17 @@ test('a word that the network half erased comes back, and a faint mark does not'
   const closeness = (box) => psnr(crop(before, box), crop(restored, box));
   expect(closeness(word)).toBeLessThan(20);
   const lost = blankRaster(before.width, before.height, 1);
+  const guess =
+    [...lost.data.keys()].find(
+      (i) => before.data[3 * i + 1] - restored.data[3 * i + 1] < -60 && before.data[3 * i + 7] > paper[1] - 20,
+    ) + 2;
+  restored.data.fill(0, 3 * guess, 3 * guess + 3);
+  lost.data[guess] = 255;
   keepFirmStrokes(before, { restored, lost }, area, new Float32Array(area.written.length), paper, false);
   expect(closeness(word)).toBeGreaterThan(35);
   expect(closeness(faint)).toBeLessThan(15);
+  expect(lost.data[guess]).toBe(0);
+  expect(restored.data[3 * guess + 1]).toBeGreaterThan(paper[1] - 30);
 });
 
 test.skipIf(!SHARED).each([

@@ -54,9 +54,11 @@ export function keepFirmStrokes(
     const cell = Math.floor(row / CELL) * cells.width + Math.floor(column / CELL);
     for (let y = Math.max(0, row - EDGE); y <= Math.min(height - 1, row + EDGE); y++) {
       for (let i = y * width + Math.max(0, column - EDGE); i <= y * width + Math.min(width - 1, column + EDGE); i++) {
-        // As the scan has it, but on the result's paper.
-        for (let c = 0; c < 3; c++)
-          to[3 * i + c] = Math.min(to[3 * i + c], (from[3 * i + c] * paperAfter[c]) / Math.max(1, ground[c][cell]));
+        // As the scan has it, but on the result's paper. Conjecture must go, since it is no longer marked as such.
+        for (let c = 0; c < 3; c++) {
+          const scanned = (from[3 * i + c] * paperAfter[c]) / Math.max(1, ground[c][cell]);
+          to[3 * i + c] = Math.min(lost.data[i] ? 255 : to[3 * i + c], scanned);
+        }
         lost.data[i] = 0;
       }
     }

@@ -1,4 +1,4 @@
-// Winograd's F(4 × 4, 3 × 3), after Lavin and Gray: a quarter of a convolution's products, within 1e-4 of its result.
+// Winograd's F(4 × 4, 3 × 3): a quarter of a convolution's products, within 1e-4 of its result.
 // It is made of differentiable operators, so the backward pass saves as much.
 import type { Conv } from '../ops.js';
 import { aten, atenAll, scope, Tensor } from './tensor.js';
