@@ -6,7 +6,7 @@ import { mean, sum } from '../src/base/numbers.js';
 import { openDataset } from '../src/corpus/dataset.js';
 import type { Strip } from '../src/corpus/lines.js';
 import { difference, figureOf, type Share } from '../src/evaluate/difference.js';
-import type { Method } from '../src/evaluate/harm.js';
+import { type Method, MIN_DOT_AREA } from '../src/evaluate/harm.js';
 import { MAX_DOT_AREA } from '../src/evaluate/probes.js';
 import { loadTestSet } from '../src/evaluate/test-set.js';
 import { componentsOf } from '../src/image/components.js';
@@ -61,7 +61,7 @@ function marksMissing(one: Raster, other: Raster): [marks: number, missing: numb
   const marks = componentsOf(
     Uint8Array.from(own, (darkness) => Number(darkness > 0.5)),
     one.width,
-  ).filter(({ length }) => length >= 5 && length <= 2 * MAX_DOT_AREA);
+  ).filter(({ length }) => length >= MIN_DOT_AREA && length <= 2 * MAX_DOT_AREA);
   return [marks.length, marks.filter((mark) => mean(mark.map((i) => theirs[i])) < 0.25).length];
 }
 

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { openDataset } from '../../src/corpus/dataset.js';
 import { packTrainingData } from '../../src/corpus/pack.js';
+import { openDevice } from '../../src/engine/torch/device.js';
 import { saveModel } from '../../src/nets/model-file.js';
 import { loadRecipe, type Planned, type RestorerRecipe, stripsOf } from '../../src/train/recipe.js';
 import { batchesFrom } from '../../src/train/sampling/batches.js';
@@ -14,11 +15,6 @@ import { root } from '../inputs.js';
 import { built, corpusPath, PYTHON, row } from '../support.js';
 
 const PEERS = { float32: 'PyTorch, float32', bfloat16: 'PyTorch, bfloat16 and channels-last' };
-
-async function hasBfloat16(): Promise<boolean> {
-  return (await built<typeof import('../../src/engine/torch/device.js')>('engine/torch/device.js')).openDevice()
-    .bfloat16;
-}
 
 class Enough extends Error {}
 
@@ -80,7 +76,7 @@ export async function benchTraining(): Promise<void> {
     );
     for (const [precision, label] of Object.entries(PEERS)) {
       // Where bfloat16 is emulated it takes ten times as long, and is nobody's choice.
-      if (precision === 'bfloat16' && !(await hasBfloat16())) continue;
+      if (precision === 'bfloat16' && !openDevice().bfloat16) continue;
       const peer = await theirs(
         [file, weights, precision, `${warmUp}`],
         batchesFrom<PairBatch[]>(0, pack, { ...recipe, steps }, 1),

@@ -26,7 +26,7 @@ export interface InkHarm {
 
 /** Grey levels by which a pixel must darken, below the paper, to be seen as new ink. */
 const VISIBLE_INK = 30;
-const MIN_DOT_AREA = 5;
+export const MIN_DOT_AREA = 5;
 
 /** Pixels that are darker than both the input and its paper by enough to be taken for ink. */
 export function inkDrawn(input: Raster, result: Raster): number {

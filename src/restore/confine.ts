@@ -1,5 +1,5 @@
 import { smoothstep } from '../base/numbers.js';
-import { type Raster, type Size, wholeOf } from '../image/raster.js';
+import { blankRaster, type Raster, type Size, wholeOf } from '../image/raster.js';
 import { fromSharp, toSharp } from '../image/resize.js';
 import { CELL } from '../page/cells.js';
 import { pigmentOf } from '../page/pigment.js';
@@ -7,7 +7,8 @@ import type { WrittenArea } from '../page/written-area.js';
 import type { Prediction } from './predictor.js';
 
 /** A share for each cell, spread smoothly over the pixels of the working image, from 0 to 255. */
-export function shareOf(shares: Float32Array, { width, height }: Size, working: Size): Promise<Raster> {
+export async function shareOf(shares: Float32Array, { width, height }: Size, working: Size): Promise<Raster> {
+  if (!shares.some(Boolean)) return blankRaster(working.width, working.height, 1);
   const cells = { width, height, channels: 1, data: new Uint8Array(shares.map((share) => 255.4 * share)) };
   const spread = toSharp(cells).resize(CELL * width, CELL * height, { fit: 'fill', kernel: 'linear' });
   return fromSharp(spread.extract(wholeOf(working)));
