@@ -30,6 +30,16 @@ export class OnnxOps implements Ops<string> {
     return named(this.weights, `${layer}.${part}`).data;
   }
 
+  /** A size of 0 keeps that axis's own, and −1 takes what is left. */
+  private reshape(x: string, ...shape: number[]): string {
+    return this.graph.node('Reshape', [x, this.graph.integers(...shape)]);
+  }
+
+  /** ONNX Runtime is several times as quick where `perm` moves a single axis. */
+  private moved(x: string, perm: number[]): string {
+    return this.graph.node('Transpose', [x], { perm });
+  }
+
   private biasOf(layer: UpConv): Float32Array {
     return layer.bias ? this.values(layer.name, 'bias').slice() : new Float32Array(layer.outputs);
   }
@@ -105,15 +115,15 @@ export class OnnxOps implements Ops<string> {
   lstm(x: string, layer: Lstm): string {
     const { graph } = this;
     const { inputs, hidden } = layer;
-    const sequence = graph.node('Transpose', [graph.node('Squeeze', [x, graph.integers(2)])], { perm: [2, 0, 1] });
+    const sequence = this.moved(this.reshape(x, 0, 0, -1), [2, 0, 1]);
     const tensors = [
       this.lstmTensor(layer, ['weight_ih'], [2, 4 * hidden, inputs]),
       this.lstmTensor(layer, ['weight_hh'], [2, 4 * hidden, hidden]),
       this.lstmTensor(layer, ['bias_ih', 'bias_hh'], [2, 8 * hidden]),
     ];
     const y = graph.node('LSTM', [sequence, ...tensors], { direction: 'bidirectional', hidden_size: hidden });
-    const batchFirst = graph.node('Transpose', [y], { perm: [2, 1, 3, 0] });
-    return graph.node('Reshape', [batchFirst, graph.integers(0, 2 * hidden, 1, -1)]);
+    const joined = this.reshape(this.moved(y, [0, 2, 1, 3]), 0, 0, -1, 1);
+    return this.moved(joined, [1, 2, 3, 0]);
   }
 
   relu(x: string): string {
@@ -155,7 +165,12 @@ export class OnnxOps implements Ops<string> {
   }
 
   pixelShuffle(x: string): string {
-    return this.graph.node('DepthToSpace', [x], { blocksize: 2, mode: 'CRD' });
+    // DepthToSpace would move both axes at once.
+    const inPairs = (y: string): string =>
+      this.reshape(this.graph.node('Unsqueeze', [y, this.graph.integers(2)]), 0, -1, 2, 0, 0);
+    const wide = this.reshape(this.moved(inPairs(x), [0, 1, 3, 4, 2]), 0, 0, 0, -1);
+    const rows = this.reshape(this.moved(inPairs(wide), [0, 1, 3, 2, 4]), 0, 0, -1, 1, 0);
+    return this.graph.node('Squeeze', [rows, this.graph.integers(3)]);
   }
 
   split(x: string, lengths: number[]): string[] {
