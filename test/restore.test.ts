@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { mean } from '../src/base/numbers.js';
 import { onnxRunner } from '../src/engine/onnx/runner.js';
 import { decodePicture, encodePng, readRgb } from '../src/formats/picture.js';
@@ -48,13 +48,15 @@ describe('the shipped model', () => {
   test('gives the same pixels in tiles as whole', async () => {
     const { card, weights } = await loadModel('compact');
     const runner = await onnxRunner(restorerNetwork(card.architecture).forward, weights, ['restored', 'lost'], 1);
-    const page = stack(Array(6).fill(damaged), 0);
+    const page = stack(Array(8).fill(damaged), 0);
+    const run = vi.spyOn(runner, 'run');
     const [tiled, whole] = await Promise.all(
       [{ width: 192, height: 224 }, undefined].map((tile) =>
         new Predictor(runner, card.architecture, tile).predict(page),
       ),
     );
     expect(largestDifference(tiled.restored.data, whole.restored.data)).toBeLessThanOrEqual(1);
+    expect(run.mock.calls.length).toBeGreaterThan(8);
     expect(psnr(page, whole.restored)).toBeLessThan(40);
   });
 

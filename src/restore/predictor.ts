@@ -82,7 +82,9 @@ export class Predictor {
     // Measured once for the whole image, so that tiles agree.
     const paper = this.published ? evenField(WHITE) : (guide?.paper ?? this.paperOf(image));
     const prediction = { restored: copyOf(image), lost: blankRaster(width, height, 1) };
-    for (const core of tilesOver(image, Number.isFinite(halo) ? this.tile : image, multiple, guide?.wanted)) {
+    // An image that needs no more memory than a tile with its halo is spared the halos.
+    const fits = width * height <= (this.tile.width + 2 * halo) * (this.tile.height + 2 * halo);
+    for (const core of tilesOver(image, fits ? image : this.tile, multiple, guide?.wanted)) {
       const [left, top] = [Math.max(0, core.left - halo), Math.max(0, core.top - halo)];
       const window = {
         left,
