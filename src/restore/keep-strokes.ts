@@ -2,7 +2,7 @@ import { mean, quantile } from '../base/numbers.js';
 import { componentsOf } from '../image/components.js';
 import { close } from '../image/morphology.js';
 import type { Colour, Raster } from '../image/raster.js';
-import { CELL, forPixelsOf } from '../page/cells.js';
+import { CELL, type Cells, forPixelsOf } from '../page/cells.js';
 import type { WrittenArea } from '../page/written-area.js';
 import type { Prediction } from './predictor.js';
 
@@ -19,33 +19,48 @@ const ABOVE_GRAIN = 2;
 /** A ground darker than this share of the paper is a stain or dull gold, not a faded stroke. */
 const BARE = 0.85;
 
+/** What marks are measured against. */
+export interface Setting {
+  cells: Pick<Cells, 'width' | 'height' | 'ground'>;
+  /** The share of the light that the ink takes. */
+  contrast: number;
+  /** The result's paper. */
+  paperAfter: Colour;
+}
+
 /**
- * Gives back, in place, every thin mark about as dark as the page's ink that the network erased, wholly or in part. It
- * may be a worm's track or a tear; but it may be a letter, and to leave a hole costs far less than to lose one. A mark
- * comes back whole, since the core of a smudge would pass for a dot. Cells set in `passed` are left alone.
- * `paperAfter` is the result's paper. A `reading` copy, which must drop dark smudges, gets back only what was called lost.
+ * The marks about as dark as the ink that the network erased, wholly or in part, in the cells that are `searched`. Each
+ * may be a worm's track or a tear; but it may be a letter. With `onlyLost`, it must have been taken for a hole or blot.
  */
-export function keepFirmStrokes(
+export function erasedMarks(
   before: Raster,
   { restored, lost }: Prediction,
-  { cells, contrast }: WrittenArea,
-  passed: Float32Array,
-  paperAfter: Colour,
-  reading: boolean,
-): void {
+  { cells, contrast, paperAfter }: Setting,
+  searched: (cell: number) => unknown,
+  onlyLost: boolean,
+): number[][] {
   const { width, height, data: from } = before;
   const to = restored.data;
   // 1 on an erased pixel, and 2 if it was firm.
   const erased = new Uint8Array(width * height);
-  for (let cell = 0; cell < passed.length; cell++) {
-    if (passed[cell] || cells.contrast[cell] < MARK * contrast) continue;
+  for (let cell = 0; cell < cells.width * cells.height; cell++) {
+    if (!searched(cell)) continue;
     forPixelsOf(cell, cells, before, (i) => {
       const depth = (1 - from[3 * i + 1] / cells.ground[1][cell]) / contrast;
       if (depth > MARK && (1 - to[3 * i + 1] / paperAfter[1]) / contrast < LEFT * depth)
-        erased[i] = depth > FIRM && (!reading || lost.data[i]) ? 2 : 1;
+        erased[i] = depth > FIRM && (!onlyLost || lost.data[i]) ? 2 : 1;
     });
   }
-  const marks = componentsOf(erased, width).filter((mark) => mean(mark.map((i) => erased[i] - 1)) > FIRM_SHARE);
+  return componentsOf(erased, width).filter((mark) => mean(mark.map((i) => erased[i] - 1)) > FIRM_SHARE);
+}
+
+/** Puts marks back, in place. Each comes back whole, since the core of a smudge would pass for a dot. */
+export function giveBack(
+  marks: number[][],
+  { width, height, data: from }: Raster,
+  { restored: { data: to }, lost }: Prediction,
+  { cells, paperAfter }: Setting,
+): void {
   if (marks.length === 0) return;
   // Closed further, since the head of a bold letter is the ground of its own cells.
   const ground = cells.ground.map((plane) => close(plane, cells.width, 2));
@@ -63,6 +78,23 @@ export function keepFirmStrokes(
       }
     }
   }
+}
+
+/**
+ * Gives back every thin, firm mark of a page that was erased: to leave a hole costs far less than to lose a letter. Cells
+ * set in `passed` are left alone. A `reading` copy, which must drop dark smudges, gets back only what was called lost.
+ */
+export function keepFirmStrokes(
+  before: Raster,
+  prediction: Prediction,
+  { cells, contrast }: WrittenArea,
+  passed: Float32Array,
+  paperAfter: Colour,
+  reading: boolean,
+): void {
+  const setting = { cells, contrast, paperAfter };
+  const searched = (cell: number): boolean => !passed[cell] && cells.contrast[cell] >= MARK * contrast;
+  giveBack(erasedMarks(before, prediction, setting, searched, reading), before, prediction, setting);
 }
 
 /** Undoes, in place, the darkening of what cannot be faded ink: grain, which would become dots, and broad dim patches. */

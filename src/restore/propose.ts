@@ -12,6 +12,7 @@ import { isLine, pageLineHeight } from '../page/scale.js';
 import { findWrittenArea, paperField, toTheEdge } from '../page/written-area.js';
 import { confine, shareOf } from './confine.js';
 import { evenMargins } from './even-margins.js';
+import { keepLineMarks } from './keep-line-marks.js';
 import { keepFirmStrokes, keepGrainFaint } from './keep-strokes.js';
 import type { Prediction, Predictor } from './predictor.js';
 import { findSolidForms } from './solid-forms.js';
@@ -79,7 +80,9 @@ async function proposeLine(predictor: Predictor, scan: Raster, lineHeight = scan
     published,
   };
   const before = await toWorkingScale(scan, findings);
-  return { ...findings, paper: levelsOf(before).paper, before, ...(await predictor.predict(before)) };
+  const prediction = await predictor.predict(before);
+  if (!published) keepLineMarks(before, prediction, reading);
+  return { ...findings, paper: levelsOf(before).paper, before, ...prediction };
 }
 
 async function proposePage(predictor: Predictor, scan: Raster, lines: Point[][], given?: number): Promise<Proposal> {

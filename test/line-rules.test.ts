@@ -1,0 +1,59 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { readRgb } from '../src/formats/picture.js';
+import { paperUnit } from '../src/image/levels.js';
+import { psnr } from '../src/image/psnr.js';
+import { blankRaster, copyOf, crop, paste } from '../src/image/raster.js';
+import { toStrip } from '../src/image/resize.js';
+import { keepLineMarks } from '../src/restore/keep-line-marks.js';
+import { restoreImage } from '../src/restore/restore-image.js';
+import { loadPredictor } from '../src/restore/restorer.js';
+import { example, SHARED } from './support/helpers.js';
+
+const line = await toStrip(await readRgb(example('clean', 1)));
+const paper = paperUnit(line);
+const [BLACK, BLUE] = [
+  [30, 28, 26],
+  [20, 60, 130],
+];
+
+function square(side, colour) {
+  const image = blankRaster(side, side, 3);
+  return { ...image, data: image.data.map((_, at) => colour[at % 3]) };
+}
+
+test.each([
+  ['a speck that could be a dot comes back', { side: 7 }, true],
+  ['a letter head that was half removed comes back', { side: 20, left: 0.45 }, true],
+  ['blue ink comes back', { side: 20, colour: BLUE }, true],
+  ['a blot that was wholly removed stays away', { side: 20 }, false],
+  ['so do its pieces, where a stroke was drawn across it', { side: 15, crossed: true }, false],
+  ['a speck that was taken for a stain stays away', { side: 7, opaque: false }, false],
+])('in a single line, %s', (_, { side, colour = BLACK, left = 0, crossed, opaque = true }, comesBack) => {
+  const [before, restored] = [copyOf(line), copyOf(line)];
+  const lost = blankRaster(line.width, line.height, 1);
+  paste(before, square(side, colour), 100, 20);
+  const ghost = paper.map((level, c) => level + left * (colour[c] - level));
+  paste(restored, square(side, ghost), 100, 20);
+  if (crossed) paste(restored, crop(square(side, colour), { left: 0, top: 0, width: side, height: 3 }), 100, 26);
+  paste(lost, blankRaster(side, side, 1, 255), opaque ? 100 : 300, 20);
+  const corner = 21 * line.width + 101;
+  keepLineMarks(before, { restored, lost }, false);
+  expect(restored.data[3 * corner + 1] <= colour[1]).toBe(comesBack);
+  expect(lost.data[corner] === 255).toBe(opaque && !comesBack);
+});
+
+const realLine = async (name, [left, top, width, height]) =>
+  toStrip(
+    crop(await readRgb(join(SHARED, 'corpus/untranscribed', name, `${name}_01.jpg`)), { left, top, width, height }),
+  );
+
+test.skipIf(!SHARED).each([
+  ['the heads of Kufic letters', 'alreq-kufic', [157, 430, 1677, 326]],
+  ['a blue stroke', 'walters-w617', [333, 410, 741, 83]],
+  ['a verse mark', 'aceh-quran', [7, 80, 919, 141]],
+])('a real line keeps %s', async (_, name, box) => {
+  const scan = await realLine(name, box);
+  const { restored } = await restoreImage((await loadPredictor({})).predictor, scan);
+  expect(psnr(scan, restored)).toBeGreaterThan(31);
+});
