@@ -6,13 +6,12 @@ import { Random } from '../src/base/random.js';
 import { openDataset } from '../src/corpus/dataset.js';
 import { loadScans } from '../src/corpus/lines.js';
 import { contrastOf, paperUnit } from '../src/image/levels.js';
-import { evenField } from '../src/image/planes.js';
 import { boundsOf } from '../src/image/polygon.js';
-import { blankRaster, type Colour, crop, LINE_HEIGHT, type Raster } from '../src/image/raster.js';
+import { type Colour, crop, LINE_HEIGHT, type Raster } from '../src/image/raster.js';
 import { fromSharp, resize, toSharp } from '../src/image/resize.js';
 import { pageLineHeight } from '../src/page/scale.js';
-import type { Predictor } from '../src/restore/predictor.js';
 import { loadPredictor } from '../src/restore/restorer.js';
+import { strokesKept } from './strokes-kept.js';
 import { corpusPath } from './support.js';
 
 const ANGLES = [0, 45, 90, 135, 180, 225, 270, 315];
@@ -50,15 +49,6 @@ async function paled(square: Raster, paper: Colour, angle: number, mirrored: boo
   return { ...turned, data };
 }
 
-/** The share of the strokes' cores that are still ink. */
-async function kept(predictor: Predictor, image: Raster, paper: Colour): Promise<number> {
-  const guide = { paper: evenField(paper), wanted: blankRaster(SIDE, SIDE, 1, 255) };
-  const { data } = (await predictor.predict(image, guide)).restored;
-  const ink = predictor.reading ? 150 : paper[1] * (1 - 0.4 * CONTRAST);
-  const cores = [...data.keys()].filter((at) => at % 3 === 1 && image.data[at] < paper[1] * (1 - 0.6 * CONTRAST));
-  return mean(cores.map((at) => Number(data[at] < ink)));
-}
-
 console.log(`% kept, on ${squares.length} pages, at ${ANGLES.join(', ')} degrees`);
 for (const model of named.length ? named : ['compact', 'reading']) {
   const { predictor } = await loadPredictor({ model });
@@ -68,7 +58,7 @@ for (const model of named.length ? named : ['compact', 'reading']) {
       const shares: number[] = [];
       for (const square of squares) {
         const paper = paperUnit(square);
-        shares.push(await kept(predictor, await paled(square, paper, angle, mirrored), paper));
+        shares.push(await strokesKept(predictor, await paled(square, paper, angle, mirrored), paper, CONTRAST));
       }
       row.push(100 * mean(shares));
     }

@@ -1,0 +1,59 @@
+// Is plain writing kept, whatever the hand? Lines are cut from every untranscribed page, paled, and shown to the network
+// as if the rest of their page were still dark. Mirrored, they stand for a hand that leans the other way.
+// Usage: tsx bench/hands.ts [MODEL...]
+import { mean } from '../src/base/numbers.js';
+import { findImages } from '../src/formats/image-files.js';
+import { readRgb } from '../src/formats/picture.js';
+import { contrastOf, paperUnit } from '../src/image/levels.js';
+import { boundsOf } from '../src/image/polygon.js';
+import { clipBox, crop, growBox, LINE_HEIGHT, type Raster } from '../src/image/raster.js';
+import { resize, toStrip } from '../src/image/resize.js';
+import { mirrored } from '../src/image/turn.js';
+import { readingStretch } from '../src/nets/reading.js';
+import { findLines } from '../src/page/find-lines.js';
+import { pageLineHeight } from '../src/page/scale.js';
+import { findWrittenArea } from '../src/page/written-area.js';
+import type { Predictor } from '../src/restore/predictor.js';
+import { loadPredictor } from '../src/restore/restorer.js';
+import { strokesKept } from './strokes-kept.js';
+import { corpusPath } from './support.js';
+
+/** The share of its darkness that the ink keeps. */
+const STRENGTHS = [1, 0.7, 0.4];
+const LINES_A_PAGE = 4;
+/** A line that keeps less of its strokes has lost words. */
+const MAIMED = 0.7;
+
+async function linesOf(path: string): Promise<Raster[]> {
+  const scan = await readRgb(path);
+  const scale = LINE_HEIGHT / (pageLineHeight(scan) ?? LINE_HEIGHT);
+  const page = await resize(scan, scan.width * scale, scan.height * scale);
+  const area = findWrittenArea(page);
+  const boxes = (area ? findLines(area) : []).map(boundsOf).filter(({ width, height }) => width > 3 * height);
+  const every = Math.ceil(boxes.length / LINES_A_PAGE);
+  const chosen = boxes.filter((_, i) => i % every === every >> 1);
+  return Promise.all(chosen.map((box) => toStrip(crop(page, clipBox(growBox(box, 0, 0.1 * box.height), page)))));
+}
+
+function kept(predictor: Predictor, line: Raster, strength: number): Promise<number> {
+  const [paper, contrast] = [paperUnit(line), contrastOf(line)];
+  const paled = { ...line, data: line.data.map((level, at) => paper[at % 3] + strength * (level - paper[at % 3])) };
+  return strokesKept(predictor, paled, paper, strength * contrast, predictor.reading ? readingStretch(contrast) : 1);
+}
+
+const lines: Raster[] = [];
+for (const { path } of await findImages([corpusPath('untranscribed')])) lines.push(...(await linesOf(path)));
+
+console.log(`% kept (lines under ${100 * MAIMED}%) of ${lines.length} lines, at strengths ${STRENGTHS.join(', ')}`);
+for (const model of process.argv.length > 2 ? process.argv.slice(2) : ['compact', 'reading']) {
+  const { predictor } = await loadPredictor({ model });
+  for (const [name, shown] of Object.entries({ 'as written': lines, mirrored: lines.map(mirrored) })) {
+    const cells: string[] = [];
+    for (const strength of STRENGTHS) {
+      const shares: number[] = [];
+      for (const line of shown) shares.push(await kept(predictor, line, strength));
+      cells.push(`${(100 * mean(shares)).toFixed(1)} (${shares.filter((share) => share < MAIMED).length})`.padEnd(12));
+    }
+    console.log(`${cells.join('')}${model}, ${name}`);
+  }
+}
