@@ -24,6 +24,21 @@ export function chooseInk(random: Random): Colour {
   return [level * (1 + brown), level, level * (1 - brown)];
 }
 
+/** The same of a coloured ink. */
+export function chooseRubric(random: Random): Colour {
+  const hue = random.weighted({ red: 0.45, gold: 0.3, blueOrGreen: 0.25 });
+  if (hue === 'red') {
+    const green = random.uniform(0.25, 0.6);
+    return [random.uniform(0.75, 1), green, green * random.uniform(0.8, 1.1)];
+  }
+  if (hue === 'gold') {
+    const green = random.uniform(0.55, 0.8);
+    return [green + random.uniform(0.05, 0.18), green, green * random.uniform(0.3, 0.65)];
+  }
+  const red = random.uniform(0.05, 0.4);
+  return [red, red + random.uniform(0.08, 0.35), red + random.uniform(0.1, 0.55)];
+}
+
 /** Writes black-on-white `writing`, one channel, onto RGB paper of its size, in place. The pen's flow varies a little. */
 export function layOnPaper(writing: Raster, paper: Raster, ink: Colour, random: Random): Raster {
   const pixels = clamped(paper.data);

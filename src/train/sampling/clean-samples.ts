@@ -1,6 +1,6 @@
 import { clamp } from '../../base/numbers.js';
 import type { Random } from '../../base/random.js';
-import { chooseInk, layOnPaper } from '../../corpus/lay-on-paper.js';
+import { chooseInk, chooseRubric, layOnPaper } from '../../corpus/lay-on-paper.js';
 import type { PackedLine } from '../../corpus/pack.js';
 import { boxBlur } from '../../image/blur.js';
 import { insidePadding } from '../../image/levels.js';
@@ -18,6 +18,7 @@ import {
 import { type Warp, warp } from '../../image/warp.js';
 import { handWarp } from './handwarp.js';
 import { recolour } from './recolour.js';
+import { emboldened, richestInSolidForms } from './solid-writing.js';
 import { type Sources, turned } from './sources.js';
 
 /** An undamaged RGB image, and the height of a line of its writing. */
@@ -32,7 +33,10 @@ export interface CleanSample {
   slanted?: boolean;
 }
 
-const SLANTED_SHARE = 0.35;
+/** Of the windows of pages, those at a slant, and of the others those that are picked for their solid forms. */
+const [SLANTED_SHARE, SOLID_SHARE] = [0.45, 0.5];
+/** The share of typeset windows that get a broader pen. */
+const BOLD_SHARE = 0.35;
 
 /** Draws the clean targets of a restorer from the `train` split. */
 export class CleanSamples {
@@ -52,9 +56,15 @@ export class CleanSamples {
     if (source === 'blank') return this.blank(width, height, random);
     if (source === 'page') {
       const slanted = random.chance(SLANTED_SHARE);
-      return { ...finish(this.sources.pageWindow(width, height, zoom, random, slanted), lineHeight, random), slanted };
+      const cut = (): Raster => this.sources.pageWindow(width, height, zoom, random, slanted);
+      const window = !slanted && random.chance(SOLID_SHARE) ? richestInSolidForms(cut) : cut();
+      return { ...finish(window, lineHeight, random), slanted };
     }
-    if (source === 'typeset') return this.onPaper(this.typesetWindow(width, height, zoom, random), lineHeight, random);
+    if (source === 'typeset') {
+      const writing = this.typesetWindow(width, height, zoom, random);
+      const bold = random.chance(BOLD_SHARE);
+      return this.onPaper(bold ? emboldened(writing, zoom * random.uniform(1.5, 3)) : writing, lineHeight, random);
+    }
 
     const line = this.sources.written.draw(random);
     const { box } = line;
@@ -160,15 +170,14 @@ export class CleanSamples {
     const strokes = random.chance(0.5) ? blurred(writing, random.uniform(0.1, 0.6)) : writing;
     const paper = random.chance(0.06) ? blankRaster(width, height, 3, 255) : this.sources.paper(width, height, random);
     // A rubric is paler than the black beside it, and must not be taken for faded ink or a stain.
-    const redFrom = random.chance(0.25) ? random.integer(0, width) : width;
-    const redTo = redFrom + random.integer(30, 160);
-    const only = (red: boolean): Raster => ({
+    const from = random.chance(0.4) ? random.integer(0, width) : width;
+    const to = from + random.integer(30, 160);
+    const only = (rubric: boolean): Raster => ({
       ...strokes,
-      data: strokes.data.map((value, i) => ((i % width >= redFrom && i % width < redTo) === red ? value : 255)),
+      data: strokes.data.map((value, i) => ((i % width >= from && i % width < to) === rubric ? value : 255)),
     });
-    if (redFrom === width) return layOnPaper(strokes, paper, chooseInk(random), random);
-    const red = random.uniform(0.25, 0.6);
-    layOnPaper(only(true), paper, [random.uniform(0.75, 1), red, red * random.uniform(0.8, 1.1)], random);
+    if (from === width) return layOnPaper(strokes, paper, chooseInk(random), random);
+    layOnPaper(only(true), paper, chooseRubric(random), random);
     return layOnPaper(only(false), paper, chooseInk(random), random);
   }
 }

@@ -1,4 +1,4 @@
-import type { Random } from '../../base/random.js';
+import type { Random, Range } from '../../base/random.js';
 import { liftInk, rednessOf } from '../../corpus/lift-ink.js';
 import { applyDamage, type Damaged, type DamageSettings } from '../../damage/damage.js';
 import { profileOf } from '../../damage/profiles.js';
@@ -16,10 +16,18 @@ import { addGrain, layGround, paleInk, softened } from './wear.js';
 export type PairMaker = (sample: CleanSample, random: Random, whole: boolean) => Pair;
 
 const PALE_SHARE = 0.12;
-/** For the reading look: the pale writing that has a darker hand on its page, and the windows that are mirrored. */
-const [GLOSS_SHARE, BEHIND_SHARE] = [0.45, 0.085];
+/** For the reading look: the pale writing that has a darker hand on its page. */
+const GLOSS_SHARE = 0.45;
+/** The windows that are mirrored, and of those the ones that stand for show-through. */
+const [MIRRORED_SHARE, BEHIND_SHARE] = [0.35, 0.2];
+/** The share of its darkness that ink loses when it is paled. */
+const PALING: Record<'plain' | 'mirrored' | 'behind', Range> = {
+  plain: [0.1, 0.72],
+  mirrored: [0.1, 0.62],
+  behind: [0.72, 0.8],
+};
 /** Slanted windows are few, and must outweigh the slanted show-through. */
-const SLANTED_GLOSS_SHARE = 0.8;
+const [SLANTED_PALE_SHARE, SLANTED_GLOSS_SHARE] = [0.55, 0.8];
 
 /** The paper that restoring would measure, if not exactly. A stain that fills a window does not pass for it. */
 function measuredPaper(clean: Raster, damaged: Raster, random: Random, whole: boolean): Colour {
@@ -47,7 +55,8 @@ export function pairMaker(sources: Sources, recipe: RestorerRecipe, sampling: Mi
   const faithful: PairMaker = (sample, random, whole) => {
     const { lineHeight } = sample;
     // Ink that is pale and soft all through is the writing itself, not show-through.
-    const image = !sample.inside && random.chance(PALE_SHARE) ? softened(sample.image, random) : sample.image;
+    const pale = !sample.inside && random.chance(sample.slanted ? SLANTED_PALE_SHARE : PALE_SHARE);
+    const image = pale ? softened(sample.image, random) : sample.image;
     const damaged = damage(image, lineHeight, random, random.chance(undamagedShare) ? 0 : 1);
     const published = recipe.architecture.kind === 'unet';
     return { clean: image, damaged, unit: published ? undefined : measuredPaper(image, damaged.image, random, whole) };
@@ -57,12 +66,14 @@ export function pairMaker(sources: Sources, recipe: RestorerRecipe, sampling: Mi
     const { lineHeight, inside } = sample;
     sample.ink ??= liftInk(sample.image);
     if (inside) for (let i = 0; i < inside.data.length; i++) if (inside.data[i] < 255) sample.ink.data[i] = 0;
-    // Only its mirroring tells such show-through from a pale gloss. On a slant the network cannot see that, and must keep both.
-    const behind = !whole && !inside && !sample.slanted && random.chance(BEHIND_SHARE);
-    const [image, strokes] = [sample.image, sample.ink].map((part) => (behind ? mirrored(part) : part));
+    // Some hands lean as show-through does, so mirroring may count against only the faintest level writing.
+    const isMirrored = !whole && !inside && random.chance(MIRRORED_SHARE);
+    const behind = isMirrored && !sample.slanted && random.chance(BEHIND_SHARE);
+    const [image, strokes] = [sample.image, sample.ink].map((part) => (isMirrored ? mirrored(part) : part));
     const worn = behind || !random.chance(undamagedShare);
     const pale = behind || (worn && random.chance(sample.slanted ? SLANTED_GLOSS_SHARE : 0.45));
-    const written = pale ? paleInk(image, strokes, random.uniform(behind ? 0.42 : 0.1, 0.72), random) : image;
+    const paling = PALING[behind ? 'behind' : isMirrored ? 'mirrored' : 'plain'];
+    const written = pale ? paleInk(image, strokes, random.uniform(...paling), random) : image;
     const damaged = damage(written, lineHeight, random, worn ? random.uniform(0.1, 0.8) : 0);
     if (worn && !inside && random.chance(0.35)) addGrain(damaged.image, random);
     const unit = scaled(paperUnit(damaged.image), 1 + 0.15 * random.uniform(-1, 1) * random.next() ** 2);

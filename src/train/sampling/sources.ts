@@ -33,7 +33,10 @@ export class Sources {
     const { sheet } = this.pages.draw(random);
     // A page holds about 24 lines' heights.
     const step = Math.max(0.4, Math.max(sheet.width, sheet.height) / (24 * LINE_HEIGHT * zoom));
-    const angle = slanted ? random.uniform(-Math.PI, Math.PI) : random.uniform(-0.04, 0.04);
+    // Near a diagonal, since whole batches are turned by right angles.
+    const angle = slanted
+      ? (random.pick([-3, -1, 1, 3]) * Math.PI) / 4 + random.uniform(-0.6, 0.6)
+      : random.uniform(-0.04, 0.04);
     const [cos, sin] = [Math.abs(Math.cos(angle)), Math.abs(Math.sin(angle))];
     const [across, down] = [step * (width * cos + height * sin), step * (width * sin + height * cos)];
     // The sum of two draws favours the middle of the page, where the writing is.
