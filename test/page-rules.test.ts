@@ -4,6 +4,7 @@ import { readRgb } from '../src/formats/picture.js';
 import { psnr } from '../src/image/psnr.js';
 import { blankRaster, copyOf, crop, paste } from '../src/image/raster.js';
 import { findWrittenArea } from '../src/page/written-area.js';
+import { confine } from '../src/restore/confine.js';
 import { keepFirmStrokes } from '../src/restore/keep-strokes.js';
 import { restoreImage } from '../src/restore/restore-image.js';
 import { loadPredictor } from '../src/restore/restorer.js';
@@ -48,4 +49,12 @@ test.skipIf(!SHARED).each([
   const scan = await readRgb(join(SHARED, 'corpus/untranscribed', file));
   const { restored } = await restoreImage((await loadPredictor({})).predictor, scan, {});
   expect(psnr(crop(scan, box), crop(restored, box))).toBeGreaterThan(30);
+});
+
+test('a change to red ink is refused, even if its green stays the same', () => {
+  const pixel = (...colour) => ({ width: 1, height: 1, channels: 3, data: Uint8Array.from(colour) });
+  const prediction = { restored: pixel(212, 50, 40), lost: blankRaster(1, 1, 1) };
+  const colours = { paper: [230, 224, 212], contrast: 0.7, gold: blankRaster(1, 1, 1) };
+  confine(pixel(200, 50, 45), prediction, blankRaster(1, 1, 1, 255), colours);
+  expect([...prediction.restored.data]).toEqual([200, 50, 45]);
 });

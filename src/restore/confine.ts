@@ -26,7 +26,8 @@ export function confine(before: Raster, { restored, lost }: Prediction, wanted: 
   for (let i = 0, at = 0; i < shares.length; i++, at += 3) {
     let share = shares[i] / 255;
     if (share === 0) lost.data[i] = 0;
-    if (colours && share && to[at + 1] !== from[at + 1]) {
+    if (to[at] === from[at] && to[at + 1] === from[at + 1] && to[at + 2] === from[at + 2]) continue;
+    if (colours && share) {
       const { paper, contrast, gold } = colours;
       const green = from[at + 1] / paper[1];
       const blue = from[at + 2] / paper[2];
