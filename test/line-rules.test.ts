@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { mean } from '../src/base/numbers.js';
 import { readRgb } from '../src/formats/picture.js';
-import { paperUnit } from '../src/image/levels.js';
+import { contrastOf, paperUnit } from '../src/image/levels.js';
 import { psnr } from '../src/image/psnr.js';
 import { blankRaster, copyOf, crop, paste } from '../src/image/raster.js';
 import { toStrip } from '../src/image/resize.js';
@@ -56,4 +57,12 @@ test.skipIf(!SHARED).each([
   const scan = await realLine(name, box);
   const { restored } = await restoreImage((await loadPredictor({})).predictor, scan);
   expect(psnr(scan, restored)).toBeGreaterThan(31);
+});
+
+test.skipIf(!SHARED)('the reading look keeps a hand that leans as show-through does', async () => {
+  const scan = await realLine('dpc-unknown-a', [7, 376, 955, 183]);
+  const { restored } = await restoreImage((await loadPredictor({ look: 'reading' })).predictor, scan);
+  const firm = paperUnit(scan)[1] * (1 - 0.6 * contrastOf(scan));
+  const cores = [...scan.data.keys()].filter((at) => at % 3 === 1 && scan.data[at] < firm);
+  expect(mean(cores.map((at) => Number(restored.data[at] < 150)))).toBeGreaterThan(0.95);
 });
