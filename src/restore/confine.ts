@@ -2,7 +2,7 @@ import { smoothstep } from '../base/numbers.js';
 import { blankRaster, type Raster, type Size, wholeOf } from '../image/raster.js';
 import { fromSharp, toSharp } from '../image/resize.js';
 import { CELL } from '../page/cells.js';
-import { pigmentOf } from '../page/pigment.js';
+import { pigmentAt, rimSteps } from '../page/pigment.js';
 import type { WrittenArea } from '../page/written-area.js';
 import type { Prediction } from './predictor.js';
 
@@ -17,12 +17,16 @@ export async function shareOf(shares: Float32Array, { width, height }: Size, wor
 /** What the faithful look must respect. `gold` is 255 where brown is dull gold. */
 type Colours = Pick<WrittenArea, 'paper' | 'contrast'> & { gold: Raster };
 
+/** A pixel is coloured from this much pigment, and bare paper from this share of the paper's light. */
+const [COLOURED, BARE] = [0.05, 0.95];
+
 /**
  * Keeps only the `wanted` share of each change, in place. With `colours`, no change may touch a rubric, gold or other
- * colour, nor pale a stroke that stays one.
+ * colour, or the bare paper at its rim, nor pale a stroke that stays one.
  */
 export function confine(before: Raster, { restored, lost }: Prediction, wanted: Raster, colours?: Colours): void {
   const [from, to, shares] = [before.data, restored.data, wanted.data];
+  const around = rimSteps(before.width);
   for (let i = 0, at = 0; i < shares.length; i++, at += 3) {
     let share = shares[i] / 255;
     if (share === 0) lost.data[i] = 0;
@@ -31,7 +35,8 @@ export function confine(before: Raster, { restored, lost }: Prediction, wanted: 
       const { paper, contrast, gold } = colours;
       const green = from[at + 1] / paper[1];
       const blue = from[at + 2] / paper[2];
-      share *= smoothstep(0.05, 0, pigmentOf(from[at] / paper[0], green, blue));
+      share *= smoothstep(COLOURED, 0, pigmentAt(before, i, paper));
+      if (green > BARE && around.some((step) => pigmentAt(before, i + step, paper) > COLOURED)) share = 0;
       if (gold.data[i]) share *= 1 - (gold.data[i] / 255) * smoothstep(0.04, 0.1, green - blue);
       if (!lost.data[i] && to[at + 1] > from[at + 1])
         share *= smoothstep(0.42, 0.16, (1 - to[at + 1] / paper[1]) / contrast);

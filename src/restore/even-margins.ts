@@ -3,15 +3,13 @@ import { dilate, erode } from '../image/morphology.js';
 import { clamped, copyOf, type Raster } from '../image/raster.js';
 import { READING_PAPER } from '../nets/reading.js';
 import { forPixelsOf } from '../page/cells.js';
-import { pigmentOf } from '../page/pigment.js';
+import { pigmentAt, rimSteps } from '../page/pigment.js';
 import type { WrittenArea } from '../page/written-area.js';
 
 /** The survey leaves about this many cells of paper around paint, backing and seals. */
 const MARGIN = 5;
 /** Between these shares of the paper's light, a pixel goes from being left to being lifted. */
 const [DARK, PAPERLIKE] = [0.4, 0.62];
-/** Pixels this near to paint are left too, or carrying the change to the scan's size would touch the paint's rim. */
-const CLEARANCE = 2;
 
 /**
  * A copy of the page in which the bare paper around `region`, and wherever `allowed` is under 1 within it, has a
@@ -26,7 +24,7 @@ export function evenMargins(
   allowed: Float32Array,
 ): Raster {
   const { width, data } = page;
-  const around = [0, ...[width + 1, width - 1].flatMap((step) => [CLEARANCE * step, -CLEARANCE * step])];
+  const around = rimSteps(width);
   const evened = copyOf(page);
   const pixels = clamped(evened.data);
   const near = dilate(region, cells.width, MARGIN);
@@ -39,11 +37,9 @@ export function evenMargins(
   for (let cell = 0; cell < near.length; cell++) {
     if (!near[cell] || !unsure[cell] || painted[cell]) continue;
     const paper = planes.map((plane) => plane[cell]);
-    const pigmentAt = (i: number): number =>
-      pigmentOf(data[3 * i] / paper[0], data[3 * i + 1] / paper[1], data[3 * i + 2] / paper[2]);
     forPixelsOf(cell, cells, page, (i) => {
       const share = smoothstep(DARK, PAPERLIKE, data[3 * i + 1] / paper[1]);
-      if (share === 0 || around.some((step) => pigmentAt(i + step) > 0)) return;
+      if (share === 0 || around.some((step) => pigmentAt(page, i + step, paper) > 0)) return;
       for (let c = 0; c < 3; c++) pixels[3 * i + c] *= 1 + share * (READING_PAPER[c] / paper[c] - 1);
     });
   }
