@@ -24,6 +24,18 @@ export function run(program: string, args: string[], cwd?: string): string {
   return execFileSync(program, args, { cwd, encoding: 'utf8', stdio: 'pipe', maxBuffer: 2 ** 28 });
 }
 
+/**
+ * The seconds that statements take in a process of their own, as a peer's do; this one has decoded the whole corpus, and
+ * is slower for it. They see the library as `tarmim`, and `path`. Importing is not timed.
+ */
+export function secondsInProgram(statements: string, path: string): number {
+  const program = `import * as tarmim from './dist/index.js';
+const [path, start] = [process.argv[1], performance.now()];
+${statements};
+console.log((performance.now() - start) / 1000);`;
+  return Number(run(process.execPath, ['--input-type=module', '-e', program, path]));
+}
+
 /** What is timed is the build, as users get it. */
 export function built<Module>(path: string): Promise<Module> {
   return import(resolve('dist', path));

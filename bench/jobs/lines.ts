@@ -1,13 +1,13 @@
-import { link, readFile } from 'node:fs/promises';
+import { link } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readRgb } from '../../src/formats/picture.js';
 import { corpusLines, folderOf, root } from '../inputs.js';
-import { built, command, medianSeconds, PYTHON, row, run, secondsFor, watched } from '../support.js';
+import { built, command, medianSeconds, PYTHON, row, run, secondsFor, secondsInProgram, watched } from '../support.js';
 
 const MANY = 10_000;
 
 export async function benchLines(): Promise<void> {
-  const { Restorer, restoreFiles } = await built<typeof import('../../src/index.js')>('index.js');
+  const { restoreFiles } = await built<typeof import('../../src/index.js')>('index.js');
   const { count, all, strips, sample } = await corpusLines();
   const [weights, theirs, ours] = [join(root, 'generator.pt'), await folderOf('theirs'), join(root, 'ours')];
   const peer = strips.length / Number(run(PYTHON, ['bench/peers/published_system.py', sample, theirs, weights]));
@@ -19,10 +19,11 @@ export async function benchLines(): Promise<void> {
   const quick = ['--model', 'compact-int8'];
   report('the same, `compact-int8`', count / (await command('restore', all, '-o', join(root, 'q'), ...quick)));
   report('the same, `restoreFiles`', count / (await secondsFor(() => restoreFiles([all], join(root, 'b')))));
-  const restorer = await Restorer.load();
-  const oneByOne = await secondsFor(async () => {
-    for (let i = 0; i < count; i++) await restorer.restore(await readFile(join(all, `${i}.png`)));
-  });
+  const oneByOne = secondsInProgram(
+    `const { readdir, readFile } = await import('node:fs/promises');
+for (const name of await readdir(path)) await tarmim.restore(await readFile(path + '/' + name))`,
+    all,
+  );
   report('the same, `restore`, each buffer awaited in turn', count / oneByOne);
   report(
     `restore ${strips.length} lines, command`,

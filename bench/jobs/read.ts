@@ -4,7 +4,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { corpusLines, root } from '../inputs.js';
-import { built, command, PEERS_PYTHON, row, run, secondsFor } from '../support.js';
+import { command, PEERS_PYTHON, row, run, secondsFor, secondsInProgram } from '../support.js';
 
 /** At its fastest: one process a core, each with one thread and a list of files. */
 function tesseract(files: string[]): Promise<unknown> {
@@ -20,7 +20,6 @@ function tesseract(files: string[]): Promise<unknown> {
 }
 
 export async function benchRead(): Promise<void> {
-  const { readFiles } = await built<typeof import('../../src/index.js')>('index.js');
   const { count, all, strips, sample } = await corpusLines();
   const peers = {
     Tesseract:
@@ -30,7 +29,7 @@ export async function benchRead(): Promise<void> {
   const own = count / (await command('read', all));
   for (const [name, peer] of Object.entries(peers))
     row(`read ${count} lines, command`, `${own.toFixed(0)} lines/s`, `${name}: ${peer.toFixed(1)}`, own / peer);
-  const few = strips.length / (await secondsFor(() => readFiles([sample])));
+  const few = strips.length / secondsInProgram('await tarmim.readFiles([path])', sample);
   row(
     `read ${strips.length} lines, \`readFiles\``,
     `${few.toFixed(0)} lines/s`,
