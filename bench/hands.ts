@@ -4,7 +4,7 @@
 import { mean } from '../src/base/numbers.js';
 import { findImages } from '../src/formats/image-files.js';
 import { readRgb } from '../src/formats/picture.js';
-import { contrastOf, paperUnit } from '../src/image/levels.js';
+import { tonesOf } from '../src/image/levels.js';
 import { boundsOf } from '../src/image/polygon.js';
 import { clipBox, crop, growBox, LINE_HEIGHT, type Raster } from '../src/image/raster.js';
 import { resize, toStrip } from '../src/image/resize.js';
@@ -36,7 +36,7 @@ async function linesOf(path: string): Promise<Raster[]> {
 }
 
 function kept(predictor: Predictor, line: Raster, strength: number): Promise<number> {
-  const [paper, contrast] = [paperUnit(line), contrastOf(line)];
+  const { paper, contrast } = tonesOf(line);
   const paled = { ...line, data: line.data.map((level, at) => paper[at % 3] + strength * (level - paper[at % 3])) };
   return strokesKept(predictor, paled, paper, strength * contrast, predictor.reading ? readingStretch(contrast) : 1);
 }

@@ -5,7 +5,7 @@ import { mean } from '../src/base/numbers.js';
 import { Random } from '../src/base/random.js';
 import { openDataset } from '../src/corpus/dataset.js';
 import { loadScans } from '../src/corpus/lines.js';
-import { contrastOf, paperUnit } from '../src/image/levels.js';
+import { tonesOf } from '../src/image/levels.js';
 import { boundsOf } from '../src/image/polygon.js';
 import { type Colour, crop, LINE_HEIGHT, type Raster } from '../src/image/raster.js';
 import { fromSharp, resize, toSharp } from '../src/image/resize.js';
@@ -42,7 +42,7 @@ async function paled(square: Raster, paper: Colour, angle: number, mirrored: boo
     await fromSharp(toSharp(faced).rotate(angle).blur({ sigma: BLUR, minAmplitude: 0.05 })),
     SIDE,
   );
-  const [left, random] = [CONTRAST / contrastOf(square), new Random(angle)];
+  const [left, random] = [CONTRAST / tonesOf(square).contrast, new Random(angle)];
   const data = turned.data.map((level, at) =>
     Math.min(255, paper[at % 3] + left * (level - paper[at % 3]) + random.uniform(-2, 3)),
   );
@@ -57,7 +57,7 @@ for (const model of named.length ? named : ['compact', 'reading']) {
     for (const angle of ANGLES) {
       const shares: number[] = [];
       for (const square of squares) {
-        const paper = paperUnit(square);
+        const paper = tonesOf(square).paper;
         shares.push(await strokesKept(predictor, await paled(square, paper, angle, mirrored), paper, CONTRAST));
       }
       row.push(100 * mean(shares));

@@ -1,6 +1,6 @@
 import { mean } from '../src/base/numbers.js';
 import { evenField } from '../src/image/planes.js';
-import { blankRaster, type Colour, type Raster } from '../src/image/raster.js';
+import type { Colour, Raster } from '../src/image/raster.js';
 import type { Predictor } from '../src/restore/predictor.js';
 
 /** The share of the strokes' cores that the network leaves as ink. `contrast` is the share of the light that they take. */
@@ -11,8 +11,7 @@ export async function strokesKept(
   contrast: number,
   stretch = 1,
 ): Promise<number> {
-  const guide = { paper: evenField(paper, stretch), wanted: blankRaster(image.width, image.height, 1, 255) };
-  const { data } = (await predictor.predict(image, guide)).restored;
+  const { data } = (await predictor.predict(image, { paper: evenField(paper, stretch) })).restored;
   const ink = predictor.reading ? 150 : paper[1] * (1 - 0.4 * contrast);
   const cores = [...data.keys()].filter((at) => at % 3 === 1 && image.data[at] < paper[1] * (1 - 0.6 * contrast));
   return mean(cores.map((at) => Number(data[at] < ink)));

@@ -1,18 +1,20 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { mean } from '../src/base/numbers.js';
+import { strokesKept } from '../bench/strokes-kept.js';
 import { readRgb } from '../src/formats/picture.js';
-import { contrastOf, paperUnit } from '../src/image/levels.js';
+import { tonesOf } from '../src/image/levels.js';
 import { psnr } from '../src/image/psnr.js';
 import { blankRaster, copyOf, crop, paste } from '../src/image/raster.js';
 import { toStrip } from '../src/image/resize.js';
+import { readingStretch } from '../src/nets/reading.js';
 import { keepLineMarks } from '../src/restore/keep-line-marks.js';
 import { restoreImage } from '../src/restore/restore-image.js';
 import { loadPredictor } from '../src/restore/restorer.js';
 import { example, SHARED } from './support/helpers.js';
 
 const line = await toStrip(await readRgb(example('clean', 1)));
-const paper = paperUnit(line);
+const tones = tonesOf(line);
+const { paper } = tones;
 const [BLACK, BLUE] = [
   [30, 28, 26],
   [20, 60, 130],
@@ -39,7 +41,7 @@ test.each([
   if (crossed) paste(restored, crop(square(side, colour), { left: 0, top: 0, width: side, height: 3 }), 100, 26);
   paste(lost, blankRaster(side, side, 1, 255), opaque ? 100 : 300, 20);
   const corner = 21 * line.width + 101;
-  keepLineMarks(before, { restored, lost }, false);
+  keepLineMarks(before, { restored, lost }, tones, false);
   expect(restored.data[3 * corner + 1] <= colour[1]).toBe(comesBack);
   expect(lost.data[corner] === 255).toBe(opaque && !comesBack);
 });
@@ -61,8 +63,7 @@ test.skipIf(!SHARED).each([
 
 test.skipIf(!SHARED)('the reading look keeps a hand that leans as show-through does', async () => {
   const scan = await realLine('dpc-unknown-a', [7, 376, 955, 183]);
-  const { restored } = await restoreImage((await loadPredictor({ look: 'reading' })).predictor, scan);
-  const firm = paperUnit(scan)[1] * (1 - 0.6 * contrastOf(scan));
-  const cores = [...scan.data.keys()].filter((at) => at % 3 === 1 && scan.data[at] < firm);
-  expect(mean(cores.map((at) => Number(restored.data[at] < 150)))).toBeGreaterThan(0.95);
+  const { predictor } = await loadPredictor({ look: 'reading' });
+  const { paper, contrast } = tonesOf(scan);
+  expect(await strokesKept(predictor, scan, paper, contrast, readingStretch(contrast))).toBeGreaterThan(0.95);
 });

@@ -4,6 +4,8 @@ import { describe, expect, test, vi } from 'vitest';
 import { mean } from '../src/base/numbers.js';
 import { onnxRunner } from '../src/engine/onnx/runner.js';
 import { decodePicture, encodePng, readRgb } from '../src/formats/picture.js';
+import { tonesOf } from '../src/image/levels.js';
+import { evenField } from '../src/image/planes.js';
 import { psnr } from '../src/image/psnr.js';
 import { blankRaster, copyOf, paste, stack, toGrey, toRgb } from '../src/image/raster.js';
 import { resize } from '../src/image/resize.js';
@@ -52,7 +54,7 @@ describe('the shipped model', () => {
     const run = vi.spyOn(runner, 'run');
     const [tiled, whole] = await Promise.all(
       [{ width: 192, height: 224 }, undefined].map((tile) =>
-        new Predictor(runner, card.architecture, tile).predict(page),
+        new Predictor(runner, card.architecture, tile).predict(page, { paper: evenField(tonesOf(page).paper) }),
       ),
     );
     expect(largestDifference(tiled.restored.data, whole.restored.data)).toBeLessThanOrEqual(1);

@@ -4,7 +4,7 @@ import { TarmimError } from '../base/errors.js';
 import { stemOf } from '../base/files.js';
 import { readRgb } from '../formats/picture.js';
 import { boxBlur, weightedBlur } from '../image/blur.js';
-import { paperUnit } from '../image/levels.js';
+import { tonesOf } from '../image/levels.js';
 import { channelOf, clamped, copyOf, inverted, type Raster, toGrey } from '../image/raster.js';
 
 /** A page's ink mask lies beside it as `<stem>.ink.png`, with the ink black. */
@@ -32,7 +32,7 @@ export async function readInkMask(path: string, page: Raster): Promise<Raster> {
 export function liftGround(page: Raster, ink: Raster): Raster {
   const near = boxBlur(Float32Array.from(ink.data), page.width, 3);
   const bare = near.map((amount) => (amount < 2 ? 1 : 0));
-  const paper = paperUnit(page);
+  const paper = tonesOf(page).paper;
   const ground = copyOf(page);
   const pixels = clamped(ground.data);
   for (let c = 0; c < 3; c++) {

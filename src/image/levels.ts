@@ -37,12 +37,6 @@ export function inkRange({ paper, ink }: Levels): number {
   return Math.max(40, paper - ink);
 }
 
-/** The share of the paper's light that the darkest ink takes. */
-export function contrastOf(image: Raster): number {
-  const { paper, ink } = levelsOf(image);
-  return 1 - ink / Math.max(1, paper);
-}
-
 /** Black on pure white, as print and rendered lines are: there is no paper to see. */
 export function isBilevel(image: Raster): boolean {
   return histogramOf(toGrey(image)).bilevel;
@@ -66,10 +60,20 @@ export function paperColour(image: Raster): Colour {
   return colourAt(image, grey, levelsOf(grey).paper);
 }
 
-/** What the compact restorer divides an image by: its paper's colour, kept clear of zero. */
-export function paperUnit(image: Raster): Colour {
-  const [red, green, blue] = paperColour(image).map((value) => Math.max(40, value));
-  return [red, green, blue];
+/** What a restorer must know of an RGB line. */
+export interface Tones {
+  /** The paper's colour, kept clear of zero, since the image is divided by it; and its grey level. */
+  paper: Colour;
+  level: number;
+  /** The share of the paper's light that the darkest ink takes. */
+  contrast: number;
+}
+
+export function tonesOf(image: Raster): Tones {
+  const grey = toGrey(image);
+  const { paper: level, ink } = levelsOf(grey);
+  const [red, green, blue] = colourAt(image, grey, level).map((value) => Math.max(40, value));
+  return { paper: [red, green, blue], level, contrast: 1 - ink / Math.max(1, level) };
 }
 
 /**

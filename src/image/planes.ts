@@ -11,7 +11,12 @@ export interface PaperField {
 }
 
 export function evenField(colour: Colour, stretch = 1): PaperField {
-  return { cell: Number.POSITIVE_INFINITY, width: 1, planes: colour.map((value) => Float32Array.of(value)), stretch };
+  return { cell: Number.MAX_SAFE_INTEGER, width: 1, planes: colour.map((value) => Float32Array.of(value)), stretch };
+}
+
+/** The field's square that a pixel lies in. */
+export function squareAt({ cell, width }: PaperField, column: number, row: number): number {
+  return Math.floor(row / cell) * width + Math.floor(column / cell);
 }
 
 /** Returns a function from a row of the image to `factor` of the paper under each of `columns`, interleaved as pixels are. */

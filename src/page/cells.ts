@@ -58,10 +58,15 @@ export function cellsOf({ width: across, height: down, data }: Raster): Cells {
   return { width, height, ground, level, contrast: darkest.map(taken), ink: average.map(taken) };
 }
 
-export function forPixelsOf(cell: number, cells: Size, { width, height }: Size, visit: (i: number) => void): void {
-  const [left, top] = [CELL * (cell % cells.width), CELL * Math.floor(cell / cells.width)];
-  for (let y = top; y < Math.min(height, top + CELL); y++)
-    for (let i = y * width + left; i < y * width + Math.min(width, left + CELL); i++) visit(i);
+export function forPixelsOf(
+  cell: number,
+  { width: across, cell: side = CELL }: { width: number; cell?: number },
+  { width, height }: Size,
+  visit: (i: number) => void,
+): void {
+  const [left, top] = [side * (cell % across), side * Math.floor(cell / across)];
+  for (let y = top; y < Math.min(height, top + side); y++)
+    for (let i = y * width + left; i < y * width + Math.min(width, left + side); i++) visit(i);
 }
 
 /** 1 on the cells for which `holds` does. */

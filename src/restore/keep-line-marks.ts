@@ -1,11 +1,11 @@
 import { mean } from '../base/numbers.js';
 import { componentsOf } from '../image/components.js';
-import { contrastOf, paperUnit } from '../image/levels.js';
+import type { Tones } from '../image/levels.js';
+import { evenField } from '../image/planes.js';
 import type { Raster } from '../image/raster.js';
 import { READING_PAPER } from '../nets/reading.js';
-import { CELL } from '../page/cells.js';
 import { pigmentOf } from '../page/pigment.js';
-import { erasedMarks, giveBack } from './keep-strokes.js';
+import { erasedMarks, giveBack } from './erased-marks.js';
 import type { Prediction } from './predictor.js';
 
 /** A mark of fewer pixels could be a dot, or one stroke of a letter. */
@@ -18,14 +18,16 @@ const ERASED = 1;
  * Gives back, in place, what the network took for a hole or a blot in a single line, if it may be writing: it is small,
  * coloured, or only half removed, as the head of a Kufic letter is. A line has no fellows to judge such a mark by.
  */
-export function keepLineMarks(before: Raster, prediction: Prediction, reading: boolean): void {
+export function keepLineMarks(
+  before: Raster,
+  prediction: Prediction,
+  { paper, contrast }: Tones,
+  reading: boolean,
+): void {
   const { restored, lost } = prediction;
   if (!lost.data.includes(255)) return;
-  const paper = paperUnit(before);
   const paperAfter = reading ? READING_PAPER : paper;
-  const [width, height] = [before.width, before.height].map((length) => Math.ceil(length / CELL));
-  const ground = paper.map((level) => new Float32Array(width * height).fill(level));
-  const setting = { cells: { width, height, ground }, contrast: contrastOf(before), paperAfter };
+  const setting = { ground: evenField(paper), contrast, paperAfter };
   const mayBeWriting = (mark: number[]): boolean => {
     if (mark.length < SMALL) return true;
     const [red, green, blue] = paper.map((level, c) => mean(mark.map((i) => before.data[3 * i + c])) / level);
@@ -34,7 +36,7 @@ export function keepLineMarks(before: Raster, prediction: Prediction, reading: b
   };
   // The pieces of one hole are judged together, since a piece that came back alone would pass for a dot.
   const pieces = lost.data.slice();
-  for (const i of erasedMarks(before, prediction, setting, () => true, false).flat()) pieces[i] = ERASED;
+  for (const i of erasedMarks(before, prediction, setting).flat()) pieces[i] = ERASED;
   const marks = componentsOf(pieces, before.width)
     .filter((hole) => hole.some((i) => lost.data[i]))
     .map((hole) => hole.filter((i) => pieces[i] === ERASED));

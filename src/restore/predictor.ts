@@ -1,11 +1,10 @@
 import { roundUp } from '../base/numbers.js';
 import type { Forward, Runner } from '../engine/ops.js';
-import { contrastOf, paperUnit } from '../image/levels.js';
 import { STRIP_WIDTH } from '../image/pillow-resize.js';
 import { copyPlanes, evenField, type PaperField, toPlanes } from '../image/planes.js';
 import { type Box, blankRaster, copyOf, crop, type Raster, WHITE } from '../image/raster.js';
 import { type RestorerArchitecture, restorerNetwork } from '../nets/architecture.js';
-import { READING_PAPER, readingStretch } from '../nets/reading.js';
+import { READING_PAPER } from '../nets/reading.js';
 import { tilesOver } from './tiles.js';
 
 export type RestorerOutput = 'restored' | 'lost';
@@ -17,10 +16,10 @@ export interface Prediction {
   lost: Raster;
 }
 
-/** What is known of a page: its paper, and the part that is wanted, as a mask of its size. */
-export interface PageGuide {
+/** What is known of an image: its paper, and of a page the part that is wanted, as a mask of its size. */
+export interface Guide {
   paper: PaperField;
-  wanted: Raster;
+  wanted?: Raster;
 }
 
 /** The most pixels of a tile without its halo. A line, however long, is one row of tiles. */
@@ -66,25 +65,20 @@ export class Predictor {
     return this.runner.engine;
   }
 
-  private paperOf(line: Raster): PaperField {
-    return evenField(paperUnit(line), this.reading ? readingStretch(contrastOf(line)) : 1);
-  }
-
-  /** Without a guide the image is one line. With one, tiles that hold nothing wanted come back as they are. */
-  async predict(image: Raster, guide?: PageGuide): Promise<Prediction> {
+  /** Tiles that hold nothing wanted come back as they are. */
+  async predict(image: Raster, guide: Guide): Promise<Prediction> {
     const { width, height } = image;
     const { halo, multiple } = this;
-    const onStrip = this.published && !guide;
+    const onStrip = this.published && !guide.wanted;
     // Of the black strip, only the part within reach of the line can matter.
     const paddedWidth = roundUp(onStrip ? Math.max(width, Math.min(STRIP_WIDTH, width + halo)) : width, multiple);
     const paddedHeight = roundUp(height, multiple);
     const source = onStrip ? crop(image, { left: 0, top: 0, width: paddedWidth, height }) : image;
-    // Measured once for the whole image, so that tiles agree.
-    const paper = this.published ? evenField(WHITE) : (guide?.paper ?? this.paperOf(image));
+    const paper = this.published ? evenField(WHITE) : guide.paper;
     const prediction = { restored: copyOf(image), lost: blankRaster(width, height, 1) };
     // An image that needs no more memory than a tile with its halo is spared the halos.
     const fits = width * height <= (this.tile.width + 2 * halo) * (this.tile.height + 2 * halo);
-    for (const core of tilesOver(image, fits ? image : this.tile, multiple, guide?.wanted)) {
+    for (const core of tilesOver(image, fits ? image : this.tile, multiple, guide.wanted)) {
       const [left, top] = [Math.max(0, core.left - halo), Math.max(0, core.top - halo)];
       const window = {
         left,

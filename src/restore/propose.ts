@@ -1,6 +1,7 @@
 import { clamp } from '../base/numbers.js';
-import { levelsOf } from '../image/levels.js';
+import { tonesOf } from '../image/levels.js';
 import { toPublishedHeight } from '../image/pillow-resize.js';
+import { evenField } from '../image/planes.js';
 import { cornersOf, type Point, scalePoints } from '../image/polygon.js';
 import { blankRaster, LINE_HEIGHT, luma, type Raster, wholeOf } from '../image/raster.js';
 import { resize } from '../image/resize.js';
@@ -12,8 +13,9 @@ import { isLine, pageLineHeight } from '../page/scale.js';
 import { findWrittenArea, paperField, toTheEdge } from '../page/written-area.js';
 import { confine, shareOf } from './confine.js';
 import { evenMargins } from './even-margins.js';
+import { keepFirmStrokes } from './keep-firm-strokes.js';
+import { keepGrainFaint } from './keep-grain-faint.js';
 import { keepLineMarks } from './keep-line-marks.js';
-import { keepFirmStrokes, keepGrainFaint } from './keep-strokes.js';
 import type { Prediction, Predictor } from './predictor.js';
 import { findSolidForms } from './solid-forms.js';
 
@@ -80,9 +82,11 @@ async function proposeLine(predictor: Predictor, scan: Raster, lineHeight = scan
     published,
   };
   const before = await toWorkingScale(scan, findings);
-  const prediction = await predictor.predict(before);
-  if (!published) keepLineMarks(before, prediction, reading);
-  return { ...findings, paper: levelsOf(before).paper, before, ...prediction };
+  const tones = tonesOf(before);
+  const paper = evenField(tones.paper, reading ? readingStretch(tones.contrast) : 1);
+  const prediction = await predictor.predict(before, { paper });
+  if (!published) keepLineMarks(before, prediction, tones, reading);
+  return { ...findings, paper: tones.level, before, ...prediction };
 }
 
 async function proposePage(predictor: Predictor, scan: Raster, lines: Point[][], given?: number): Promise<Proposal> {

@@ -2,7 +2,7 @@ import type { Random, Range } from '../../base/random.js';
 import { liftInk, rednessOf } from '../../corpus/lift-ink.js';
 import { applyDamage, type Damaged, type DamageSettings } from '../../damage/damage.js';
 import { profileOf } from '../../damage/profiles.js';
-import { contrastOf, paperUnit } from '../../image/levels.js';
+import { tonesOf } from '../../image/levels.js';
 import { blankRaster, type Colour, type Raster, scaled } from '../../image/raster.js';
 import { mirrored } from '../../image/turn.js';
 import { readingStretch } from '../../nets/reading.js';
@@ -31,9 +31,9 @@ const [SLANTED_PALE_SHARE, SLANTED_GLOSS_SHARE] = [0.55, 0.8];
 
 /** The paper that restoring would measure, if not exactly. A stain that fills a window does not pass for it. */
 function measuredPaper(clean: Raster, damaged: Raster, random: Random, whole: boolean): Colour {
-  const paper = paperUnit(clean);
+  const paper = tonesOf(clean).paper;
   if (!whole) return scaled(paper, 1 + 0.1 * random.uniform(-1, 1) * random.next() ** 2);
-  const seen = paperUnit(damaged);
+  const seen = tonesOf(damaged).paper;
   return random.chance(0.5) && Math.abs(seen[1] / paper[1] - 1) < 0.06 ? seen : paper;
 }
 
@@ -76,14 +76,14 @@ export function pairMaker(sources: Sources, recipe: RestorerRecipe, sampling: Mi
     const written = pale ? paleInk(image, strokes, random.uniform(...paling), random) : image;
     const damaged = damage(written, lineHeight, random, worn ? random.uniform(0.1, 0.8) : 0);
     if (worn && !inside && random.chance(0.35)) addGrain(damaged.image, random);
-    const unit = scaled(paperUnit(damaged.image), 1 + 0.15 * random.uniform(-1, 1) * random.next() ** 2);
+    const unit = scaled(tonesOf(damaged.image).paper, 1 + 0.15 * random.uniform(-1, 1) * random.next() ** 2);
     // On a page the stretch comes from all of its writing, which a blank or blotted window, or a pale gloss, does not show.
     const writing = behind || random.chance(sample.slanted ? SLANTED_GLOSS_SHARE : GLOSS_SHARE) ? image : written;
-    const contrast = contrastOf(whole && random.chance(0.5) ? damaged.image : writing);
+    const contrast = tonesOf(whole && random.chance(0.5) ? damaged.image : writing).contrast;
     const pageWide = contrast < 0.15 && random.chance(0.7) ? random.uniform(0.3, 0.9) : contrast;
     const stretch = readingStretch(pageWide * random.logUniform(0.85, 1.25));
     const ink = behind ? blankRaster(image.width, image.height, 1) : strokes;
-    return { clean: image, damaged, unit, stretch, ink, red: rednessOf(image, ink, paperUnit(image)) };
+    return { clean: image, damaged, unit, stretch, ink, red: rednessOf(image, ink, tonesOf(image).paper) };
   };
 
   return recipe.architecture.kind === 'reading' ? reading : faithful;

@@ -4,7 +4,7 @@ import type { Pack, PackedLine } from '../../corpus/pack.js';
 import type { PixelStore } from '../../corpus/store.js';
 import { applyDamage } from '../../damage/damage.js';
 import { profileOf } from '../../damage/profiles.js';
-import { paperUnit } from '../../image/levels.js';
+import { tonesOf } from '../../image/levels.js';
 import { STRIP_WIDTH, toPublishedHeight } from '../../image/pillow-resize.js';
 import { type Raster, toRgb } from '../../image/raster.js';
 import { restorerNetwork } from '../../nets/architecture.js';
@@ -50,7 +50,7 @@ export function stripBatches(
       return {
         clean,
         damaged,
-        unit: recipe.architecture.kind === 'compact' ? paperUnit(damaged.image) : undefined,
+        unit: recipe.architecture.kind === 'compact' ? tonesOf(damaged.image).paper : undefined,
         text: recipe.loss.critic && lines[index].text,
       };
     });

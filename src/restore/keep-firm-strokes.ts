@@ -1,0 +1,27 @@
+import { close } from '../image/morphology.js';
+import type { Colour, Raster } from '../image/raster.js';
+import { CELL } from '../page/cells.js';
+import type { WrittenArea } from '../page/written-area.js';
+import { erasedMarks, giveBack, MARK } from './erased-marks.js';
+import type { Prediction } from './predictor.js';
+
+/**
+ * Gives back every thin, firm mark of a page that was erased: to leave a hole costs far less than to lose a letter. Cells
+ * set in `passed` are left alone. A `reading` copy, which must drop dark smudges, gets back only what was called lost.
+ */
+export function keepFirmStrokes(
+  before: Raster,
+  prediction: Prediction,
+  { cells, contrast }: WrittenArea,
+  passed: Float32Array,
+  paperAfter: Colour,
+  reading: boolean,
+): void {
+  const ground = { cell: CELL, width: cells.width, planes: cells.ground, stretch: 1 };
+  const searched = (cell: number): boolean => !passed[cell] && cells.contrast[cell] >= MARK * contrast;
+  const marks = erasedMarks(before, prediction, { ground, contrast, paperAfter }, searched, reading);
+  if (marks.length === 0) return;
+  // Closed further, since the head of a bold letter is the ground of its own cells.
+  const planes = cells.ground.map((plane) => close(plane, cells.width, 2));
+  giveBack(marks, before, prediction, { ground: { ...ground, planes }, contrast, paperAfter });
+}
