@@ -19,6 +19,8 @@ const ANGLES = [0, 45, 90, 135, 180, 225, 270, 315];
 const [CONTRAST, BLUR] = [0.3, 0.5];
 /** The square that is judged, and one that holds it at any angle. */
 const [SIDE, AROUND] = [192, 276];
+/** Squares are turned at this many times the working scale, or the turning itself would blur all but right angles. */
+const FINER = 3;
 
 const [split = 'test', ...named] = process.argv.slice(2);
 
@@ -30,18 +32,16 @@ const squares: Raster[] = [];
 const scans = (await openDataset([corpusPath('manuscripts')], 0)).filter((scan) => scan.split === split);
 for await (const { image, lines } of loadScans(scans)) {
   const polygons = lines.flatMap(({ polygon }) => (polygon ? [polygon] : []));
-  const scale = LINE_HEIGHT / (pageLineHeight(image, polygons) as number);
+  const scale = (FINER * LINE_HEIGHT) / (pageLineHeight(image, polygons) as number);
   const { left, top, width, height } = boundsOf(polygons[polygons.length >> 1]);
   const page = await resize(image, image.width * scale, image.height * scale);
-  squares.push(middleOf(page, AROUND, scale * (left + width / 2), scale * (top + height / 2)));
+  squares.push(middleOf(page, FINER * AROUND, scale * (left + width / 2), scale * (top + height / 2)));
 }
 
 async function paled(square: Raster, paper: Colour, angle: number, mirrored: boolean): Promise<Raster> {
   const faced = await fromSharp(toSharp(square).flop(mirrored));
-  const turned = middleOf(
-    await fromSharp(toSharp(faced).rotate(angle).blur({ sigma: BLUR, minAmplitude: 0.05 })),
-    SIDE,
-  );
+  const fine = middleOf(await fromSharp(toSharp(faced).rotate(angle)), FINER * SIDE);
+  const turned = await fromSharp(toSharp(await resize(fine, SIDE, SIDE)).blur({ sigma: BLUR, minAmplitude: 0.05 }));
   const [left, random] = [CONTRAST / tonesOf(square).contrast, new Random(angle)];
   const data = turned.data.map((level, at) =>
     Math.min(255, paper[at % 3] + left * (level - paper[at % 3]) + random.uniform(-2, 3)),
