@@ -2,14 +2,12 @@
 // the reader's luck evens out? And do the dots of real hands survive on clean lines?
 // Usage: tsx bench/real-lines.ts [val|test] [MODEL...]
 import { mapInOrder, range } from '../src/base/concurrency.js';
-import { mean, sum } from '../src/base/numbers.js';
+import { sum } from '../src/base/numbers.js';
 import { openDataset } from '../src/corpus/dataset.js';
 import type { Strip } from '../src/corpus/lines.js';
 import { difference, figureOf, type Share } from '../src/evaluate/difference.js';
-import { type Method, MIN_DOT_AREA } from '../src/evaluate/harm.js';
-import { MAX_DOT_AREA } from '../src/evaluate/probes.js';
+import type { Method } from '../src/evaluate/harm.js';
 import { loadTestSet } from '../src/evaluate/test-set.js';
-import { componentsOf } from '../src/image/components.js';
 import { levelsOf } from '../src/image/levels.js';
 import { blankRaster, LINE_HEIGHT, paste, type Raster, toGrey } from '../src/image/raster.js';
 import { loadReader } from '../src/readers/open-reader.js';
@@ -17,6 +15,7 @@ import { restoreImage } from '../src/restore/restore-image.js';
 import { loadPredictor } from '../src/restore/restorer.js';
 import { normalizeText } from '../src/text/arabic.js';
 import { characterErrors } from '../src/text/edits.js';
+import { dotMarks } from './dot-marks.js';
 import { corpusPath } from './support.js';
 
 /** A line is cut with each of this many margins at its left, and as many above it. */
@@ -55,16 +54,6 @@ function darknessOf(line: Raster): Float32Array {
   return Float32Array.from(toGrey(line).data, (level) => (paper - level) / (paper - ink));
 }
 
-/** How many dot-sized marks `one` has, and how many of them are less than a quarter as dark as ink in `other`. */
-function marksMissing(one: Raster, other: Raster): [marks: number, missing: number] {
-  const [own, theirs] = [one, other].map(darknessOf);
-  const marks = componentsOf(
-    Uint8Array.from(own, (darkness) => Number(darkness > 0.5)),
-    one.width,
-  ).filter(({ length }) => length >= MIN_DOT_AREA && length <= 2 * MAX_DOT_AREA);
-  return [marks.length, marks.filter((mark) => mean(mark.map((i) => theirs[i])) < 0.25).length];
-}
-
 const untouched = await errorsWith(async (line) => line);
 const rate = figureOf(untouched.flat());
 console.log(`${damaged.length} damaged lines, ${CUTS.length} cuts each: untouched CER ${rate.toFixed(2)}`);
@@ -82,8 +71,9 @@ for (const model of named.length ? named : ['compact', 'reading']) {
       `single cuts from ${Math.min(...byCut).toFixed(1)} to ${Math.max(...byCut).toFixed(1)}`,
   );
   const counts = await mapInOrder(sound, 1, async ({ image }) => {
-    const result = await method(image);
-    return [...marksMissing(image, result), marksMissing(result, image)[1]];
+    const [before, after] = [image, await method(image)].map(darknessOf);
+    const { marks, missing } = dotMarks(before, after, image.width, 0.5);
+    return [marks.length, missing.length, dotMarks(after, before, image.width, 0.5).missing.length];
   });
   const [marks, lost, added] = [0, 1, 2].map((i) => sum(counts.map((own) => own[i])));
   console.log(`  of ${marks} dot-sized marks on ${sound.length} clean lines, ${lost} lost and ${added} added`);

@@ -1,13 +1,15 @@
 import { execFile } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { mapInOrder, range } from '../../src/base/concurrency.js';
 import { corpusLines, root } from '../inputs.js';
 import { command, PEERS_PYTHON, row, run, secondsFor, secondsInProgram } from '../support.js';
 
 /** At its fastest: one process a core, each with one thread and a list of files. */
-function tesseract(files: string[]): Promise<unknown> {
+function tesseract(folder: string): Promise<unknown> {
+  const files = readdirSync(folder).map((name) => join(folder, name));
   const cores = availableParallelism();
   const calls = Array.from({ length: cores }, (_, core) => {
     const list = join(root, `list${core}`);
@@ -22,18 +24,25 @@ function tesseract(files: string[]): Promise<unknown> {
 export async function benchRead(): Promise<void> {
   const { count, all, strips, sample } = await corpusLines();
   const peers = {
-    Tesseract:
-      count / (await secondsFor(() => tesseract(Array.from({ length: count }, (_, i) => join(all, `${i}.png`))))),
+    Tesseract: count / (await secondsFor(() => tesseract(all))),
     kraken: strips.length / Number(run(PEERS_PYTHON, ['bench/peers/kraken_read.py', sample])),
   };
   const own = count / (await command('read', all));
   for (const [name, peer] of Object.entries(peers))
     row(`read ${count} lines, command`, `${own.toFixed(0)} lines/s`, `${name}: ${peer.toFixed(1)}`, own / peer);
-  const few = strips.length / secondsInProgram('await tarmim.readFiles([path])', sample);
-  row(
-    `read ${strips.length} lines, \`readFiles\``,
-    `${few.toFixed(0)} lines/s`,
-    `Tesseract: ${peers.Tesseract.toFixed(1)}`,
-    few / peers.Tesseract,
-  );
+  // So short a run is easily upset, so each side's best of three counts.
+  const bestRate = async (seconds: () => number | Promise<number>): Promise<number> =>
+    strips.length / Math.min(...(await mapInOrder(range(0, 3), 1, async () => seconds())));
+  const peer = await bestRate(() => secondsFor(() => tesseract(sample)));
+  const few = {
+    '`readFiles`': await bestRate(() => secondsInProgram('await tarmim.readFiles([path])', sample)),
+    command: await bestRate(() => command('read', sample)),
+  };
+  for (const [name, rate] of Object.entries(few))
+    row(
+      `read ${strips.length} lines, ${name}`,
+      `${rate.toFixed(0)} lines/s`,
+      `Tesseract: ${peer.toFixed(1)}`,
+      rate / peer,
+    );
 }

@@ -1,0 +1,21 @@
+import { mean } from '../src/base/numbers.js';
+import { MIN_DOT_AREA } from '../src/evaluate/harm.js';
+import { MAX_DOT_AREA } from '../src/evaluate/probes.js';
+import { componentsOf } from '../src/image/components.js';
+
+/**
+ * The dot-sized marks that are darker than `firm` in `own`, and those of them that are not half that dark in `other`.
+ * Both give each pixel's darkness, from 0 on paper to 1 on ink.
+ */
+export function dotMarks(
+  own: Float32Array,
+  other: Float32Array,
+  width: number,
+  firm: number,
+): Record<'marks' | 'missing', number[][]> {
+  const marks = componentsOf(
+    Uint8Array.from(own, (darkness) => Number(darkness > firm)),
+    width,
+  ).filter(({ length }) => length >= MIN_DOT_AREA && length <= 2 * MAX_DOT_AREA);
+  return { marks, missing: marks.filter((mark) => mean(mark.map((i) => other[i])) < firm / 2) };
+}

@@ -1,0 +1,74 @@
+// Which dot-sized marks does restoring take from real pages, and which does it add? A count cannot tell a dot from a
+// speck, so the darkest of each are drawn, before and after, on two sheets.
+// Usage: tsx bench/page-marks.ts FOLDER_FOR_SHEETS [MODEL]
+import { join } from 'node:path';
+import { mean } from '../src/base/numbers.js';
+import { findImages } from '../src/formats/image-files.js';
+import { readRgb } from '../src/formats/picture.js';
+import { blankRaster, clipBox, crop, paste, type Raster } from '../src/image/raster.js';
+import { toSharp } from '../src/image/resize.js';
+import { cellsOf, forPixelsOf } from '../src/page/cells.js';
+import { findWrittenArea } from '../src/page/written-area.js';
+import { propose } from '../src/restore/propose.js';
+import { loadPredictor } from '../src/restore/restorer.js';
+import { dotMarks } from './dot-marks.js';
+import { corpusPath } from './support.js';
+
+/** A mark has this share of the ink's darkness. */
+const FIRM = 0.35;
+/** A sheet's pairs of pictures across and down, their side in pixels, and the most that one page may fill. */
+const [ACROSS, DOWN, SIDE, FROM_A_PAGE] = [6, 9, 64, 3];
+
+interface Shown {
+  darkness: number;
+  pair: Raster[];
+}
+
+/** Each pixel's darkness within the written area, as a share of the ink's. */
+function darknessOf(page: Raster, written: Float32Array): Float32Array {
+  const [cells, contrast] = [cellsOf(page), findWrittenArea(page)?.contrast ?? 1];
+  const darkness = new Float32Array(page.width * page.height);
+  for (const [cell, ground] of cells.ground[1].entries()) {
+    if (written[cell] < 0.9) continue;
+    forPixelsOf(cell, cells, page, (i) => {
+      darkness[i] = (1 - page.data[3 * i + 1] / ground) / contrast;
+    });
+  }
+  return darkness;
+}
+
+function darkest(shown: Shown[], count: number): Shown[] {
+  return shown.sort((a, b) => b.darkness - a.darkness).slice(0, count);
+}
+
+const [folder, model = 'compact'] = process.argv.slice(2);
+const { predictor } = await loadPredictor({ model });
+const kinds = ['lost', 'added'].map((name) => ({ name, marks: 0, missing: 0, shown: [] as Shown[] }));
+for (const { path } of await findImages([corpusPath('untranscribed')])) {
+  const { before, restored } = await propose(predictor, await readRgb(path), [], { as: 'pages' });
+  const written = findWrittenArea(before)?.written;
+  if (!written) continue;
+  const darkness = [before, restored].map((page) => darknessOf(page, written));
+  for (const [side, kind] of kinds.entries()) {
+    const { marks, missing } = dotMarks(darkness[side], darkness[1 - side], before.width, FIRM);
+    kind.marks += marks.length;
+    kind.missing += missing.length;
+    const shown = missing.map((mark): Shown => {
+      const [left, top] = [(mark[0] % before.width) - SIDE / 2, Math.floor(mark[0] / before.width) - SIDE / 2];
+      const box = clipBox({ left, top, width: SIDE, height: SIDE }, before);
+      return { darkness: mean(mark.map((i) => darkness[side][i])), pair: [crop(before, box), crop(restored, box)] };
+    });
+    kind.shown.push(...darkest(shown, FROM_A_PAGE));
+  }
+}
+
+for (const { name, missing, shown } of kinds) {
+  const sheet = blankRaster(ACROSS * (2 * SIDE + 3), DOWN * (SIDE + 3), 3, 255);
+  for (const [n, { pair }] of darkest(shown, ACROSS * DOWN).entries())
+    for (const [side, image] of pair.entries())
+      paste(sheet, image, (n % ACROSS) * (2 * SIDE + 3) + side * SIDE, Math.floor(n / ACROSS) * (SIDE + 3));
+  await toSharp(sheet)
+    .resize(2 * sheet.width)
+    .toFile(join(folder, `${name}.png`));
+  console.log(`${missing} ${name}, of ${kinds[0].marks} dot-sized marks`);
+}
