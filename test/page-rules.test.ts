@@ -5,7 +5,7 @@ import { psnr } from '../src/image/psnr.js';
 import { blankRaster, copyOf, crop, paste } from '../src/image/raster.js';
 import { findWrittenArea } from '../src/page/written-area.js';
 import { confine } from '../src/restore/confine.js';
-import { keepFirmStrokes } from '../src/restore/keep-strokes.js';
+import { keepFirmStrokes } from '../src/restore/keep-firm-strokes.js';
 import { restoreImage } from '../src/restore/restore-image.js';
 import { loadPredictor } from '../src/restore/restorer.js';
 import { SHARED } from './support/helpers.js';
@@ -38,6 +38,27 @@ test('a word that the network half erased comes back, with no conjecture beside 
   expect(closeness(faint)).toBeLessThan(15);
   expect(lost.data[guess]).toBe(0);
   expect(restored.data[3 * guess + 1]).toBeGreaterThan(paper[1] - 30);
+});
+
+test('a reading copy gets back a sharp mark that stands alone, but not a smudge that is as dark', () => {
+  const before = crop(page.clean, { left: 160, top: 290, width: 620, height: 700 });
+  const { paper } = findWrittenArea(before);
+  const gap = blankRaster(160, 64, 3);
+  const darknessAt = (x, y) =>
+    Math.abs(x - 40) < 2 && Math.abs(y - 32) < 6 ? 0.75 : 0.75 * Math.exp(-((x - 108) ** 2 + (y - 28) ** 2) / 40);
+  gap.data = gap.data.map((_, at) => paper[at % 3] * (1 - darknessAt(((at / 3) | 0) % 160, (at / 480) | 0)));
+  paste(before, gap, 200, 64);
+  const area = findWrittenArea(before);
+  const restored = copyOf(before);
+  paste(restored, { ...gap, data: gap.data.map((_, at) => paper[at % 3]) }, 200, 64);
+  const lost = blankRaster(before.width, before.height, 1);
+  const greensAfter = (reading) => {
+    const prediction = { restored: copyOf(restored), lost };
+    keepFirmStrokes(before, prediction, area, new Float32Array(area.written.length), paper, reading);
+    return [96 * 620 + 240, 92 * 620 + 308].map((i) => prediction.restored.data[3 * i + 1] < paper[1] / 2);
+  };
+  expect(greensAfter(true)).toEqual([true, false]);
+  expect(greensAfter(false)).toEqual([true, true]);
 });
 
 test.skipIf(!SHARED).each([

@@ -27,14 +27,14 @@ export interface Setting {
 
 /**
  * The marks about as dark as the ink that the network erased, wholly or in part, in the cells that are `searched`. Each
- * may be a worm's track or a tear; but it may be a letter. With `onlyLost`, it must have been taken for a hole or blot.
+ * may be a worm's track or a tear; but it may be a letter. Only pixels that `count` can be firm.
  */
 export function erasedMarks(
   before: Raster,
-  { restored, lost }: Prediction,
+  { restored }: Prediction,
   { ground, contrast, paperAfter }: Setting,
   searched: (cell: number) => unknown = () => true,
-  onlyLost = false,
+  count: (pixel: number, ground: number) => unknown = () => true,
 ): number[][] {
   const { width, height, data: from } = before;
   const to = restored.data;
@@ -45,7 +45,7 @@ export function erasedMarks(
     forPixelsOf(cell, ground, before, (i) => {
       const depth = (1 - from[3 * i + 1] / green) / contrast;
       if (depth > MARK && (1 - to[3 * i + 1] / paperAfter[1]) / contrast < LEFT * depth)
-        erased[i] = depth > FIRM && (!onlyLost || lost.data[i]) ? 2 : 1;
+        erased[i] = depth > FIRM && count(i, green) ? 2 : 1;
     });
   }
   return componentsOf(erased, width).filter((mark) => mean(mark.map((i) => erased[i] - 1)) > FIRM_SHARE);
