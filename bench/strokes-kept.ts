@@ -1,9 +1,10 @@
 import { mean } from '../src/base/numbers.js';
 import { evenField } from '../src/image/planes.js';
 import type { Colour, Raster } from '../src/image/raster.js';
+import { READING_PAPER } from '../src/nets/reading.js';
 import type { Predictor } from '../src/restore/predictor.js';
 
-/** The share of the strokes' cores that the network leaves as ink. `contrast` is the share of the light that they take. */
+/** The share of the strokes' cores that the network leaves at least 40% as dark. `contrast` is the share of the light that they take. */
 export async function strokesKept(
   predictor: Predictor,
   image: Raster,
@@ -12,7 +13,7 @@ export async function strokesKept(
   stretch = 1,
 ): Promise<number> {
   const { data } = (await predictor.predict(image, { paper: evenField(paper, stretch) })).restored;
-  const ink = predictor.reading ? 150 : paper[1] * (1 - 0.4 * contrast);
+  const ink = (predictor.reading ? READING_PAPER : paper)[1] * (1 - 0.4 * contrast);
   const cores = [...data.keys()].filter((at) => at % 3 === 1 && image.data[at] < paper[1] * (1 - 0.6 * contrast));
   return mean(cores.map((at) => Number(data[at] < ink)));
 }
