@@ -1,11 +1,14 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { strokesKept } from '../bench/strokes-kept.js';
+import { withTone } from '../src/corpus/lift-ink.js';
 import { readRgb } from '../src/formats/picture.js';
 import { tonesOf } from '../src/image/levels.js';
+import { evenField } from '../src/image/planes.js';
 import { psnr } from '../src/image/psnr.js';
 import { blankRaster, copyOf, crop, paste } from '../src/image/raster.js';
 import { toStrip } from '../src/image/resize.js';
+import { mirrored } from '../src/image/turn.js';
 import { readingStretch } from '../src/nets/reading.js';
 import { keepLineMarks } from '../src/restore/keep-line-marks.js';
 import { restoreImage } from '../src/restore/restore-image.js';
@@ -66,4 +69,33 @@ test.skipIf(!SHARED)('the reading look keeps a hand that leans as show-through d
   const { predictor } = await loadPredictor({ look: 'reading' });
   const { paper, contrast } = tonesOf(scan);
   expect(await strokesKept(predictor, scan, paper, contrast, readingStretch(contrast))).toBeGreaterThan(0.95);
+});
+
+test('the reading look draws a faint hand, paler than the text but darker than the scan has it', async () => {
+  const { predictor } = await loadPredictor({ look: 'reading' });
+  const drawn = async (image, share) => {
+    const data = image.data.map((level, at) => paper[at % 3] + share * (level - paper[at % 3]));
+    const guide = { paper: evenField(paper, readingStretch(tones.contrast)) };
+    return tonesOf((await predictor.predict({ ...image, data }, guide)).restored).contrast;
+  };
+  for (const hand of [line, mirrored(line)]) {
+    const faint = await drawn(hand, 0.3);
+    expect(faint).toBeGreaterThan(0.3 * tones.contrast);
+    expect(faint).toBeLessThan(0.8 * (await drawn(hand, 1)));
+  }
+});
+
+test('the ink that the reading look is to draw keeps a paler seam, and nothing off the strokes', () => {
+  const image = square(40, [200, 200, 200]);
+  const ink = blankRaster(40, 40, 1);
+  paste(image, square(12, [20, 20, 20]), 10, 10);
+  paste(image, square(2, [170, 170, 170]), 15, 15);
+  paste(image, square(4, [120, 120, 120]), 30, 30);
+  paste(ink, blankRaster(12, 12, 1, 255), 10, 10);
+  const [full, half] = [1, 0.5].map((strength) => withTone(image, ink, [200, 200, 200], strength).data);
+  const [stroke, seam, stain] = [11, 15, 31].map((at) => 41 * at);
+  expect(full[stroke]).toBeGreaterThan(220);
+  expect(full[seam]).toBe(140);
+  expect(full[stain]).toBe(0);
+  expect(half[seam]).toBe(70);
 });

@@ -6,6 +6,9 @@ import { blankRaster, channelOf, type Raster } from '../image/raster.js';
 /** How far paper is looked for around a stroke, and how far ink is looked for to set a stroke's own strength. */
 const [PAPER_REACH, INK_REACH] = [10, 2];
 
+/** Tone is judged within this many pixels. It is full from this multiple of the usual stroke, and never under the last. */
+const [TONE_REACH, FULL_TONE, PALEST_TONE] = [20, 1.12, 0.55];
+
 /** Writing takes at least this share of the paper's light; less is grain and show-through. */
 const MIN_CONTRAST = 0.25;
 
@@ -52,6 +55,24 @@ export function liftInk(image: Raster): Raster {
     lifted.data[i] = 255.4 * isWriting * smoothstep(0.25, 0.72, taken[i] / clamp(1.15 * strength[i], 0.62, 1));
   }
   return lifted;
+}
+
+/**
+ * `ink` with the pen's own tone: each pixel is as dark, against the strokes around it, as it is in the image. Without
+ * that, teeth and loops that only a paler seam parts run together.
+ */
+export function withTone(image: Raster, ink: Raster, paper: readonly number[], strength: number): Raster {
+  const taken = new Float32Array(ink.data.length);
+  const weights = new Float32Array(taken.length);
+  for (let i = 0; i < taken.length; i++) {
+    taken[i] = clamp(1 - image.data[3 * i + 1] / paper[1]);
+    weights[i] = ink.data[i] * taken[i] * taken[i] * taken[i];
+  }
+  const usual = weightedBlur(taken, weights, ink.width, TONE_REACH, 0.01);
+  const toned = blankRaster(ink.width, ink.height, 1);
+  for (let i = 0; i < taken.length; i++)
+    toned.data[i] = ink.data[i] * strength * clamp(taken[i] / (FULL_TONE * usual[i]), PALEST_TONE, 1);
+  return toned;
 }
 
 /** 255 where the ink is red, judged over a few pixels, since a scan blurs colour more than it blurs strokes. */

@@ -1,9 +1,19 @@
 import type { Random } from '../../base/random.js';
 import { isPlainWriting, liftInk } from '../../corpus/lift-ink.js';
-import { inverted, LINE_HEIGHT } from '../../image/raster.js';
+import { componentsOf } from '../../image/components.js';
+import { inverted, LINE_HEIGHT, type Raster } from '../../image/raster.js';
 import { type CleanSample, type CleanSamples, finish } from './clean-samples.js';
 
 const MAX_TRIES = 6;
+/** Of the lifted ink, the share of which only a few marks are left; and the most pixels of such a mark. */
+const [LONE_SHARE, LONE_AREA] = [0.5, 250];
+
+/** Leaves a few small marks, in place. A numeral or a catchword stands alone, and would otherwise pass for a speck. */
+function thinOut({ width, data }: Raster, random: Random): void {
+  const share = random.uniform(0.08, 0.4);
+  for (const mark of componentsOf(data, width))
+    if (mark.length > LONE_AREA || !random.chance(share)) for (const i of mark) data[i] = 0;
+}
 
 /** A window whose ink can be told exactly: of a masked page, or of plain writing, as it is or laid on other paper. */
 export function knownWindow(samples: CleanSamples, width: number, height: number, random: Random): CleanSample {
@@ -17,8 +27,10 @@ export function knownWindow(samples: CleanSamples, width: number, height: number
     const sample = samples.window(width, height, random);
     if (sample.ink) return sample;
     if (!isPlainWriting(sample.image)) continue;
-    if (sample.inside || random.chance(0.6)) return sample;
-    return { ...sample, ...samples.onPaper(inverted(liftInk(sample.image)), sample.lineHeight, random) };
+    if (sample.inside || random.chance(0.5)) return sample;
+    const ink = liftInk(sample.image);
+    if (random.chance(LONE_SHARE)) thinOut(ink, random);
+    return { ...sample, ...samples.onPaper(inverted(ink), sample.lineHeight, random) };
   }
   return samples.blank(width, height, random);
 }

@@ -1,9 +1,10 @@
+import { smoothstep } from '../../base/numbers.js';
 import type { Random, Range } from '../../base/random.js';
-import { liftInk, rednessOf } from '../../corpus/lift-ink.js';
+import { liftInk, rednessOf, withTone } from '../../corpus/lift-ink.js';
 import { applyDamage, type Damaged, type DamageSettings } from '../../damage/damage.js';
 import { profileOf } from '../../damage/profiles.js';
 import { tonesOf } from '../../image/levels.js';
-import { blankRaster, type Colour, type Raster, scaled } from '../../image/raster.js';
+import { type Colour, type Raster, scaled } from '../../image/raster.js';
 import { mirrored } from '../../image/turn.js';
 import { readingStretch } from '../../nets/reading.js';
 import type { MixedSampling, RestorerRecipe } from '../recipe.js';
@@ -18,16 +19,20 @@ export type PairMaker = (sample: CleanSample, random: Random, whole: boolean) =>
 const PALE_SHARE = 0.12;
 /** For the reading look: the pale writing that has a darker hand on its page. */
 const GLOSS_SHARE = 0.45;
-/** The windows that are mirrored, and of those the ones that stand for show-through. */
-const [MIRRORED_SHARE, BEHIND_SHARE] = [0.35, 0.2];
+/** Some hands lean as show-through does, so this share of windows is mirrored, and is writing all the same. */
+const MIRRORED_SHARE = 0.3;
 /** The share of its darkness that ink loses when it is paled. */
-const PALING: Record<'plain' | 'mirrored' | 'behind', Range> = {
-  plain: [0.1, 0.72],
-  mirrored: [0.1, 0.62],
-  behind: [0.72, 0.8],
-};
+const PALING: Range = [0.1, 0.78];
 /** Slanted windows are few, and must outweigh the slanted show-through. */
 const [SLANTED_PALE_SHARE, SLANTED_GLOSS_SHARE] = [0.55, 0.8];
+
+/**
+ * How dark a reading copy draws writing that has the share `left` of the darkness of its page's ink. A faint gloss cannot
+ * be told from sharp show-through, so both are drawn faint: neither is dropped, and neither passes for the text.
+ */
+function glossStrength(left: number): number {
+  return 0.35 + 0.65 * smoothstep(0.2, 0.56, left);
+}
 
 /** The paper that restoring would measure, if not exactly. A stain that fills a window does not pass for it. */
 function measuredPaper(clean: Raster, damaged: Raster, random: Random, whole: boolean): Colour {
@@ -66,24 +71,23 @@ export function pairMaker(sources: Sources, recipe: RestorerRecipe, sampling: Mi
     const { lineHeight, inside } = sample;
     sample.ink ??= liftInk(sample.image);
     if (inside) for (let i = 0; i < inside.data.length; i++) if (inside.data[i] < 255) sample.ink.data[i] = 0;
-    // Some hands lean as show-through does, so mirroring may count against only the faintest level writing.
     const isMirrored = !whole && !inside && random.chance(MIRRORED_SHARE);
-    const behind = isMirrored && !sample.slanted && random.chance(BEHIND_SHARE);
     const [image, strokes] = [sample.image, sample.ink].map((part) => (isMirrored ? mirrored(part) : part));
-    const worn = behind || !random.chance(undamagedShare);
-    const pale = behind || (worn && random.chance(sample.slanted ? SLANTED_GLOSS_SHARE : 0.45));
-    const paling = PALING[behind ? 'behind' : isMirrored ? 'mirrored' : 'plain'];
-    const written = pale ? paleInk(image, strokes, random.uniform(...paling), random) : image;
+    const worn = !random.chance(undamagedShare);
+    const pale = worn && random.chance(sample.slanted ? SLANTED_GLOSS_SHARE : 0.45);
+    const paling = pale ? random.uniform(...PALING) : 0;
+    const written = pale ? paleInk(image, strokes, paling, random) : image;
     const damaged = damage(written, lineHeight, random, worn ? random.uniform(0.1, 0.8) : 0);
     if (worn && !inside && random.chance(0.35)) addGrain(damaged.image, random);
     const unit = scaled(tonesOf(damaged.image).paper, 1 + 0.15 * random.uniform(-1, 1) * random.next() ** 2);
     // On a page the stretch comes from all of its writing, which a blank or blotted window, or a pale gloss, does not show.
-    const writing = behind || random.chance(sample.slanted ? SLANTED_GLOSS_SHARE : GLOSS_SHARE) ? image : written;
-    const contrast = tonesOf(whole && random.chance(0.5) ? damaged.image : writing).contrast;
+    const isGloss = random.chance(sample.slanted ? SLANTED_GLOSS_SHARE : GLOSS_SHARE);
+    const { contrast } = tonesOf(isGloss ? image : whole && random.chance(0.5) ? damaged.image : written);
     const pageWide = contrast < 0.15 && random.chance(0.7) ? random.uniform(0.3, 0.9) : contrast;
     const stretch = readingStretch(pageWide * random.logUniform(0.85, 1.25));
-    const ink = behind ? blankRaster(image.width, image.height, 1) : strokes;
-    return { clean: image, damaged, unit, stretch, ink, red: rednessOf(image, ink, tonesOf(image).paper) };
+    const { paper } = tonesOf(image);
+    const ink = withTone(image, strokes, paper, isGloss ? glossStrength(1 - paling) : 1);
+    return { clean: image, damaged, unit, stretch, ink, red: rednessOf(image, strokes, paper) };
   };
 
   return recipe.architecture.kind === 'reading' ? reading : faithful;

@@ -8,26 +8,26 @@ export interface ReadingTarget {
   ink: Tensor;
   red: Tensor;
   /** Where the writing is lost with nothing near to go by; it is to stay blank. */
-  barren: Tensor;
+  unguessable: Tensor;
   real: Tensor;
 }
 
 /** A lost stroke or dot costs this much more than a speck of the same size. */
 const INK_WEIGHT = 1.2;
-const BARREN_WEIGHT = 5;
+const UNGUESSABLE_WEIGHT = 5;
 const RED_WEIGHT = 0.5;
 
 /** The copy that the reading look should give, with paper at 1, and the summed cross-entropy of its ink and colour. */
 export function readingLoss(
   ops: TorchOps,
   logits: { ink: Tensor; red: Tensor },
-  { ink, red, barren, real }: ReadingTarget,
+  { ink, red, unguessable, real }: ReadingTarget,
 ): { ideal: Tensor; entropy: Tensor } {
-  const visible = ink.sub(ink.mul(barren));
+  const visible = ink.sub(ink.mul(unguessable));
   const weight = real.mul(
     visible
       .mul(INK_WEIGHT - 1)
-      .add(barren.mul(BARREN_WEIGHT - 1))
+      .add(unguessable.mul(UNGUESSABLE_WEIGHT - 1))
       .add(1),
   );
   const ofInk = aten('binary_cross_entropy_with_logits', logits.ink, visible, weight, null, SUM);

@@ -65,14 +65,14 @@ export function* restorerLosses(
   for (const batch of batches) {
     const { masks, lines, strokes } = batch;
     const terms: Tensor[] = [];
-    const [real, barren] = [masks.real, masks.barren].map(planes);
+    const [real, barren, unguessable] = [masks.real, masks.barren, masks.unguessable].map(planes);
     const { damaged, unit, input } = inputOf(batch, device);
     const { restored: relative, ink, red, ...logits } = network.forward(ops, input);
     const reading =
       ink &&
       red &&
       strokes &&
-      readingLoss(ops, { ink, red }, { ink: planes(strokes.ink), red: planes(strokes.red), barren, real });
+      readingLoss(ops, { ink, red }, { ink: planes(strokes.ink), red: planes(strokes.red), unguessable, real });
     if (reading) terms.push(reading.entropy.mul((weights.ink ?? 0) / pixels));
     const [restored, clean] = reading ? [relative, reading.ideal] : [relative.mul(unit), planes(batch.clean)];
     // The published generator has no paper colour to leave a place blank with.
@@ -95,7 +95,7 @@ export function* restorerLosses(
     });
     addPixelTerm(weights.invented, () => {
       const darkening = aten('relu', aten('minimum', damaged, target).sub(restored));
-      return darkening.mul(sound.add(planes(masks.unguessable)).add(barren));
+      return darkening.mul(sound.add(unguessable).add(barren));
     });
 
     for (const mask of ['altered', 'lost'] as const) {
@@ -111,7 +111,7 @@ export function* restorerLosses(
     if (critic && weights.critic && readable.length > 0) {
       const { guard, weight } = weights.critic;
       // Where nothing is left of a letter the critic is shown the truth, so a guess there earns nothing.
-      const shown = guard ? aten('lerp.Tensor', restored, clean, planes(masks.unguessable)) : restored;
+      const shown = guard ? aten('lerp.Tensor', restored, clean, unguessable) : restored;
       const rows = Tensor.integers(readable, undefined, device);
       const [chosen, page] = [shown, planes(masks.page)].map((all) => aten('index_select', all, 0, rows));
       const input = { images: chosen, page, lines: readable.map((i) => lines[i]), jitter: guard ? random : undefined };
