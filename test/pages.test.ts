@@ -14,6 +14,7 @@ import { quarterTurned } from '../src/image/turn.js';
 import { evaluate, restore } from '../src/index.js';
 import { restorerNetwork } from '../src/nets/architecture.js';
 import { loadModel } from '../src/nets/model-file.js';
+import { READING_PAPER } from '../src/nets/reading.js';
 import { Predictor } from '../src/restore/predictor.js';
 import { restoreImage } from '../src/restore/restore-image.js';
 import { example, folder, largestDifference, oracle, SHARED } from './support/helpers.js';
@@ -155,7 +156,10 @@ test.each([1, 3])('the reading look keeps a pale gloss that is turned by %i righ
   const copy = toGrey(crop(await restored(await encodePng(leaf), { look: 'reading', lineHeight: 64 }), place)).data;
   const strokes = [...dark.keys()].filter((i) => dark[i] < paper / 2);
   expect(strokes.length).toBeGreaterThan(1000);
-  expect(strokes.filter((i) => copy[i] < 150).length / strokes.length).toBeGreaterThan(0.65);
+  // It is drawn in grey, but must stand out more than it did.
+  const scanned = toGrey(gloss).data;
+  const clearer = strokes.filter((i) => copy[i] / READING_PAPER[1] < scanned[i] / paper);
+  expect(clearer.length / strokes.length).toBeGreaterThan(0.8);
 });
 
 test.skipIf(!SHARED)("no page of H-DIBCO 2018 loses more than 2 points of Otsu's F-measure", async () => {
