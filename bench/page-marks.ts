@@ -1,6 +1,7 @@
 // Which dot-sized marks does restoring take from real pages, and which does it add? A count cannot tell a dot from a
 // speck, so the darkest of each are drawn, before and after, on two sheets.
 // Usage: tsx bench/page-marks.ts FOLDER_FOR_SHEETS [MODEL]
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { mean } from '../src/base/numbers.js';
 import { findImages } from '../src/formats/image-files.js';
@@ -42,6 +43,7 @@ function darkest(shown: Shown[], count: number): Shown[] {
 }
 
 const [folder, model = 'compact'] = process.argv.slice(2);
+await mkdir(folder, { recursive: true });
 const { predictor } = await loadPredictor({ model });
 const kinds = ['lost', 'added'].map((name) => ({ name, marks: 0, missing: 0, shown: [] as Shown[] }));
 for (const { path } of await findImages([corpusPath('untranscribed')])) {

@@ -102,5 +102,6 @@ test('the reading look is learnt, from lines and from pages with ink masks', asy
   expect(mean(history.losses.slice(-20))).toBeLessThan(0.7 * mean(history.losses.slice(0, 5)));
   expect((await Restorer.load({ model })).look).toBe('reading');
   await expect(Restorer.load({ model, look: 'faithful' })).rejects.toThrow('does not give the faithful look');
+  await expect(restore(one, { model })).rejects.toThrow('use Restorer.load');
   await expect(restore(one, { look: 'glossy' })).rejects.toThrow('look: expected one of');
 });

@@ -65,7 +65,7 @@ export class Predictor {
     return this.runner.engine;
   }
 
-  /** Tiles that hold nothing wanted come back as they are. */
+  /** With no mask of what is wanted, the image is one line. With one, tiles outside it come back as they are. */
   async predict(image: Raster, guide: Guide): Promise<Prediction> {
     const { width, height } = image;
     const { halo, multiple } = this;

@@ -145,6 +145,8 @@ const shipped: Partial<Record<Look, Promise<Restorer>>> = {};
 /** Restores one image file's bytes with the look's shipped model, which is loaded on the first call. */
 export async function restore(file: Uint8Array, options: RestoreOneOptions & { look?: Look } = {}): Promise<Restored> {
   checkOptions(options);
+  if ('model' in options && options.model !== undefined)
+    throw new TarmimError('model: restore() takes only the shipped looks; use Restorer.load({ model })');
   const { look = 'faithful' } = options;
   shipped[look] ??= Restorer.load({ look });
   return (await shipped[look]).restore(file, options);
