@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { strokesKept } from '../bench/strokes-kept.js';
+import { mean } from '../src/base/numbers.js';
 import { withTone } from '../src/corpus/lift-ink.js';
 import { readRgb } from '../src/formats/picture.js';
 import { tonesOf } from '../src/image/levels.js';
@@ -66,9 +66,11 @@ test.skipIf(!SHARED).each([
 
 test.skipIf(!SHARED)('the reading look keeps a hand that leans as show-through does', async () => {
   const scan = await realLine('dpc-unknown-a', [7, 376, 955, 183]);
-  const { predictor } = await loadPredictor({ look: 'reading' });
+  const { restored } = await restoreImage((await loadPredictor({ look: 'reading' })).predictor, scan);
   const { paper, contrast } = tonesOf(scan);
-  expect(await strokesKept(predictor, scan, paper, contrast, readingStretch(contrast))).toBeGreaterThan(0.95);
+  const firm = paper[1] * (1 - 0.6 * contrast);
+  const cores = [...scan.data.keys()].filter((at) => at % 3 === 1 && scan.data[at] < firm);
+  expect(mean(cores.map((at) => Number(restored.data[at] < 150)))).toBeGreaterThan(0.95);
 });
 
 test('the reading look draws a faint hand, paler than the text but darker than the scan has it', async () => {
