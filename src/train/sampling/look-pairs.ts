@@ -79,15 +79,15 @@ export function pairMaker(sources: Sources, recipe: RestorerRecipe, sampling: Mi
     const written = pale ? paleInk(image, strokes, paling, random) : image;
     const damaged = damage(written, lineHeight, random, worn ? random.uniform(0.1, 0.8) : 0);
     if (worn && !inside && random.chance(0.35)) addGrain(damaged.image, random);
-    const unit = scaled(tonesOf(damaged.image).paper, 1 + 0.15 * random.uniform(-1, 1) * random.next() ** 2);
+    const [own, seen] = [image, damaged.image].map(tonesOf);
+    const unit = scaled(seen.paper, 1 + 0.15 * random.uniform(-1, 1) * random.next() ** 2);
     // On a page the stretch comes from all of its writing, which a blank or blotted window, or a pale gloss, does not show.
     const isGloss = random.chance(sample.slanted ? SLANTED_GLOSS_SHARE : GLOSS_SHARE);
-    const { contrast } = tonesOf(isGloss ? image : whole && random.chance(0.5) ? damaged.image : written);
+    const { contrast } = isGloss ? own : whole && random.chance(0.5) ? seen : tonesOf(written);
     const pageWide = contrast < 0.15 && random.chance(0.7) ? random.uniform(0.3, 0.9) : contrast;
     const stretch = readingStretch(pageWide * random.logUniform(0.85, 1.25));
-    const { paper } = tonesOf(image);
-    const ink = withTone(image, strokes, paper, isGloss ? glossStrength(1 - paling) : 1);
-    return { clean: image, damaged, unit, stretch, ink, red: rednessOf(image, strokes, paper) };
+    const ink = withTone(image, strokes, own.paper, isGloss ? glossStrength(1 - paling) : 1);
+    return { clean: image, damaged, unit, stretch, ink, red: rednessOf(image, strokes, own.paper) };
   };
 
   return recipe.architecture.kind === 'reading' ? reading : faithful;
