@@ -4,6 +4,7 @@ import { findFonts, SHIPPED_FONTS } from '../src/corpus/fonts.js';
 import { layOnPaper, makePaper } from '../src/corpus/lay-on-paper.js';
 import { renderLine } from '../src/corpus/render.js';
 import { applyDamage } from '../src/damage/damage.js';
+import { cornersOf } from '../src/image/polygon.js';
 import {
   type Box,
   blankRaster,
@@ -16,6 +17,7 @@ import {
   type Raster,
 } from '../src/image/raster.js';
 import { resize } from '../src/image/resize.js';
+import { altoOf } from './write-alto.js';
 
 export const SENTENCES = [
   'وجدت هذه النسخة في خزانة قديمة بين كتب كثيرة',
@@ -54,22 +56,13 @@ function fill(page: Raster, box: Box, colour: Colour, holds = (_x: number, _y: n
   }
 }
 
-function altoOf(imageName: string, lines: Box[], texts: string[]): string {
-  const place = ({ left, top, width, height }: Box): string =>
-    `HPOS="${left}" VPOS="${top}" WIDTH="${width}" HEIGHT="${height}"`;
-  const elements = lines.map((box, i) => {
-    const [left, top, right, bottom] = [box.left, box.top, box.left + box.width, box.top + box.height];
-    return `<TextLine ID="line_${i + 1}" ${place(box)} BASELINE="${left} ${top + 40} ${right} ${top + 40}">
-<Shape><Polygon POINTS="${left},${top} ${right},${top} ${right},${bottom} ${left},${bottom}"/></Shape><String CONTENT="${texts[i]}"/></TextLine>`;
-  });
-  return `<?xml version="1.0" encoding="UTF-8"?>
-<alto xmlns="http://www.loc.gov/standards/alto/ns-v4#">
-<Description><MeasurementUnit>pixel</MeasurementUnit><sourceImageInformation><fileName>${imageName}</fileName></sourceImageInformation></Description>
-<Layout><Page ID="page" PHYSICAL_IMG_NR="1" WIDTH="${SIZE.width}" HEIGHT="${SIZE.height}"><PrintSpace><TextBlock ID="block" ${place(TEXT)}>
-${elements.join('\n')}
-</TextBlock></PrintSpace></Page></Layout>
-</alto>
-`;
+function layoutOf(imageName: string, lines: Box[], texts: string[]): string {
+  const listed = lines.map((box, i) => ({
+    polygon: cornersOf(box),
+    baseline: cornersOf({ ...box, top: box.top + 40 }).slice(0, 2),
+    text: texts[i],
+  }));
+  return altoOf(imageName, SIZE, listed);
 }
 
 export async function makePage(seed: number, imageName: string): Promise<ExamplePage> {
@@ -132,5 +125,5 @@ export async function makePage(seed: number, imageName: string): Promise<Example
     seal: growBox(seal, -14),
     rubric: lines[RUBRIC],
   };
-  return { clean, damaged, xml: altoOf(imageName, lines, texts), lines, parts };
+  return { clean, damaged, xml: layoutOf(imageName, lines, texts), lines, parts };
 }
