@@ -1,9 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { encodePng, readRgb } from '../src/formats/picture.js';
 import { blankRaster, paste } from '../src/image/raster.js';
+import { straightened } from '../src/image/straighten.js';
 import { read, readFiles } from '../src/index.js';
 import { characterErrors, errorRate } from '../src/text/edits.js';
 import { example, exampleText, folder, tarmim } from './support/helpers.js';
@@ -23,6 +25,24 @@ test('black around a crop is not read as ink, and blank paper says nothing', asy
   paste(padded, line, 4, 4);
   expect(cerOf([await read(await encodePng(padded))])).toBeLessThan(8);
   expect(await read(await encodePng(blankRaster(300, 64, 3, 200)))).toBe('');
+});
+
+test.each([
+  [8, 'white'],
+  [-15, 'black'],
+])(
+  'a polygon crop that slants by %i degrees, with %s outside, reads as a level one does',
+  async (angle, background) => {
+    const slanting = await sharp(example('clean', 1)).rotate(angle, { background }).png().toBuffer();
+    expect(cerOf([await read(slanting)])).toBeLessThan(8);
+  },
+);
+
+test('a sliver is not straightened into an endless line', () => {
+  const [line, sliver] = [200, 0].map((level) => blankRaster(900, 64, 1, level));
+  paste(sliver, blankRaster(900, 1, 1, 255), 0, 30);
+  expect(straightened(line, sliver)).toBe(line);
+  expect(straightened(line, blankRaster(900, 64, 1))).toBe(line);
 });
 
 test('the command prints or writes, and names what is no line', async () => {

@@ -5,6 +5,7 @@ import { inkRange, insidePadding, type Levels, levelsOf } from '../image/levels.
 import { paintOutside } from '../image/polygon.js';
 import { copyOf, LINE_HEIGHT, type Raster, toGrey } from '../image/raster.js';
 import { resize } from '../image/resize.js';
+import { straightened } from '../image/straighten.js';
 import { normalizeText } from '../text/arabic.js';
 
 /** A line is squeezed to this height at its working width, which leaves dense hands enough frames for their letters. */
@@ -60,7 +61,8 @@ async function readerInput(line: Raster): Promise<FloatArray> {
   const whole = copyOf(toGrey(line));
   const inside = insidePadding(whole);
   if (inside) paintOutside(whole, inside, 255);
-  const grey = await resize(whole, (line.width * LINE_HEIGHT) / line.height, READER_HEIGHT);
+  const level = inside ? straightened(whole, inside) : whole;
+  const grey = await resize(level, (level.width * LINE_HEIGHT) / level.height, READER_HEIGHT);
   const input = zeros(1, 1, READER_HEIGHT, roundUp(grey.width + 2 * READER_MARGIN, FRAME_WIDTH));
   writeInk(grey, levelsOf(grey), input.data);
   return input;

@@ -7,7 +7,8 @@ import { boxBlur } from '../../image/blur.js';
 import { insidePadding, levelsOf } from '../../image/levels.js';
 import { Noise } from '../../image/noise.js';
 import { paintOutside, polygonMask } from '../../image/polygon.js';
-import { type Raster, toGrey } from '../../image/raster.js';
+import { type Raster, toGrey, wholeOf } from '../../image/raster.js';
+import { straightened } from '../../image/straighten.js';
 import { warp } from '../../image/warp.js';
 import {
   encodeLabels,
@@ -36,7 +37,9 @@ function drawLine(store: PixelStore, line: PackedLine, width: number, random: Ra
   const inside = line.polygon ? random.chance(0.7) && polygonMask(line.polygon, line.box) : insidePadding(grey);
   if (inside) paintOutside(grey, inside, 255);
   const looseness = line.source === 'written' ? random.uniform(0.2, 1) : random.uniform(0.5, 1.3);
-  return warp(grey, handWarp({ ...line.box, left: 0, top: 0 }, width, READER_HEIGHT, looseness, random), 255);
+  // A critic is shown its lines as they lie.
+  const shown = inside && random.chance(0.8) ? straightened(grey, inside) : grey;
+  return warp(shown, handWarp(wholeOf(shown), width, READER_HEIGHT, looseness, random), 255);
 }
 
 /** The feet of the line above and the heads of the line below, which a crop often holds. */
