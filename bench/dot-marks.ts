@@ -2,6 +2,8 @@ import { mean } from '../src/base/numbers.js';
 import { MIN_DOT_AREA } from '../src/evaluate/harm.js';
 import { MAX_DOT_AREA } from '../src/evaluate/probes.js';
 import { componentsOf } from '../src/image/components.js';
+import { levelsOf } from '../src/image/levels.js';
+import { type Raster, toGrey } from '../src/image/raster.js';
 
 /**
  * The dot-sized marks that are darker than `firm` in `own`, and those of them that are not half that dark in `other`.
@@ -18,4 +20,10 @@ export function dotMarks(
     width,
   ).filter(({ length }) => length >= MIN_DOT_AREA && length <= 2 * MAX_DOT_AREA);
   return { marks, missing: marks.filter((mark) => mean(mark.map((i) => other[i])) < firm / 2) };
+}
+
+/** Each pixel's darkness, from 0 on the line's paper to 1 on its ink. */
+export function lineDarkness(line: Raster): Float32Array {
+  const { paper, ink } = levelsOf(line);
+  return Float32Array.from(toGrey(line).data, (level) => (paper - level) / (paper - ink));
 }

@@ -1,6 +1,6 @@
 // Two questions of real lines. How much of the gain on real damage is left when each line is cut in many ways, so that
 // the reader's luck evens out? And do the dots of real hands survive on clean lines?
-// Usage: tsx bench/real-lines.ts [val|test] [MODEL...]
+// Usage: tsx bench/real-lines.ts DATA [val|test] [MODEL...]
 import { mapInOrder, range } from '../src/base/concurrency.js';
 import { sum } from '../src/base/numbers.js';
 import { openDataset } from '../src/corpus/dataset.js';
@@ -8,22 +8,20 @@ import type { Strip } from '../src/corpus/lines.js';
 import { difference, figureOf, type Share } from '../src/evaluate/difference.js';
 import type { Method } from '../src/evaluate/harm.js';
 import { loadTestSet } from '../src/evaluate/test-set.js';
-import { levelsOf } from '../src/image/levels.js';
-import { blankRaster, LINE_HEIGHT, paste, type Raster, toGrey } from '../src/image/raster.js';
+import { blankRaster, LINE_HEIGHT, paste, type Raster } from '../src/image/raster.js';
 import { loadReader } from '../src/readers/open-reader.js';
 import { restoreImage } from '../src/restore/restore-image.js';
 import { loadPredictor } from '../src/restore/restorer.js';
 import { normalizeText } from '../src/text/arabic.js';
 import { characterErrors } from '../src/text/edits.js';
-import { dotMarks } from './dot-marks.js';
-import { corpusPath } from './support.js';
+import { dotMarks, lineDarkness } from './dot-marks.js';
 
 /** A line is cut with each of this many margins at its left, and as many above it. */
 const MARGINS = 4;
 const CUTS = [...range(0, MARGINS ** 2)];
 
-const [split = 'test', ...named] = process.argv.slice(2);
-const scans = (await openDataset([corpusPath('manuscripts')], 0)).filter((scan) => scan.split === split);
+const [data, split = 'test', ...named] = process.argv.slice(2);
+const scans = (await openDataset([data], 0)).filter((scan) => scan.split === split);
 const [{ damaged, sound }, reader] = [await loadTestSet(scans, 0), await loadReader()];
 
 function cutsOf(line: Raster): Raster[] {
@@ -48,12 +46,6 @@ function pooled(shares: Share[]): Share {
   return { total: sum(shares.map(({ total }) => total)), weight: sum(shares.map(({ weight }) => weight)) };
 }
 
-/** Each pixel's darkness, from 0 on the line's paper to 1 on its ink. */
-function darknessOf(line: Raster): Float32Array {
-  const { paper, ink } = levelsOf(line);
-  return Float32Array.from(toGrey(line).data, (level) => (paper - level) / (paper - ink));
-}
-
 const untouched = await errorsWith(async (line) => line);
 const rate = figureOf(untouched.flat());
 console.log(`${damaged.length} damaged lines, ${CUTS.length} cuts each: untouched CER ${rate.toFixed(2)}`);
@@ -71,7 +63,7 @@ for (const model of named.length ? named : ['compact', 'reading']) {
       `single cuts from ${Math.min(...byCut).toFixed(1)} to ${Math.max(...byCut).toFixed(1)}`,
   );
   const counts = await mapInOrder(sound, 1, async ({ image }) => {
-    const [before, after] = [image, await method(image)].map(darknessOf);
+    const [before, after] = [image, await method(image)].map(lineDarkness);
     const { marks, missing } = dotMarks(before, after, image.width, 0.5);
     return [marks.length, missing.length, dotMarks(after, before, image.width, 0.5).missing.length];
   });

@@ -1,9 +1,11 @@
 // Which dot-sized marks does restoring take from real pages, and which does it add? A count cannot tell a dot from a
-// speck, so the darkest of each are drawn, before and after, on two sheets.
-// Usage: tsx bench/page-marks.ts FOLDER_FOR_SHEETS [MODEL]
+// speck, so the darkest of each are drawn, before and after, on two sheets. With DATA, its lines are restored singly instead.
+// Usage: tsx bench/marks.ts FOLDER_FOR_SHEETS [MODEL] [DATA]
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { mean } from '../src/base/numbers.js';
+import { openDataset } from '../src/corpus/dataset.js';
+import { loadStrips } from '../src/corpus/lines.js';
 import { findImages } from '../src/formats/image-files.js';
 import { readRgb } from '../src/formats/picture.js';
 import { blankRaster, clipBox, crop, paste, type Raster } from '../src/image/raster.js';
@@ -11,14 +13,22 @@ import { toSharp } from '../src/image/resize.js';
 import { cellsOf, forPixelsOf } from '../src/page/cells.js';
 import { findWrittenArea } from '../src/page/written-area.js';
 import { propose } from '../src/restore/propose.js';
+import { restoreImage } from '../src/restore/restore-image.js';
 import { loadPredictor } from '../src/restore/restorer.js';
-import { dotMarks } from './dot-marks.js';
+import { dotMarks, lineDarkness } from './dot-marks.js';
 import { corpusPath } from './support.js';
 
 /** A mark has this share of the ink's darkness. */
 const FIRM = 0.35;
 /** A sheet's pairs of pictures across and down, their side in pixels, and the most that one page may fill. */
 const [ACROSS, DOWN, SIDE, FROM_A_PAGE] = [6, 9, 64, 3];
+
+interface Compared {
+  before: Raster;
+  restored: Raster;
+  /** Of each of the two. */
+  darkness: Float32Array[];
+}
 
 interface Shown {
   darkness: number;
@@ -42,15 +52,27 @@ function darkest(shown: Shown[], count: number): Shown[] {
   return shown.sort((a, b) => b.darkness - a.darkness).slice(0, count);
 }
 
-const [folder, model = 'compact'] = process.argv.slice(2);
+const [folder, model = 'compact', data] = process.argv.slice(2);
 await mkdir(folder, { recursive: true });
 const { predictor } = await loadPredictor({ model });
+
+async function* pages(): AsyncGenerator<Compared> {
+  for (const { path } of await findImages([corpusPath('untranscribed')])) {
+    const { before, restored } = await propose(predictor, await readRgb(path), [], { as: 'pages' });
+    const written = findWrittenArea(before)?.written;
+    if (written) yield { before, restored, darkness: [before, restored].map((page) => darknessOf(page, written)) };
+  }
+}
+
+async function* lines(): AsyncGenerator<Compared> {
+  for (const { image: before } of await loadStrips(await openDataset([data], 0))) {
+    const { restored } = await restoreImage(predictor, before, { as: 'lines' });
+    yield { before, restored, darkness: [before, restored].map(lineDarkness) };
+  }
+}
+
 const kinds = ['lost', 'added'].map((name) => ({ name, marks: 0, missing: 0, shown: [] as Shown[] }));
-for (const { path } of await findImages([corpusPath('untranscribed')])) {
-  const { before, restored } = await propose(predictor, await readRgb(path), [], { as: 'pages' });
-  const written = findWrittenArea(before)?.written;
-  if (!written) continue;
-  const darkness = [before, restored].map((page) => darknessOf(page, written));
+for await (const { before, restored, darkness } of data ? lines() : pages()) {
   for (const [side, kind] of kinds.entries()) {
     const { marks, missing } = dotMarks(darkness[side], darkness[1 - side], before.width, FIRM);
     kind.marks += marks.length;
