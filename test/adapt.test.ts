@@ -103,5 +103,6 @@ test('the reading look is learnt, from lines and from pages with ink masks', asy
   expect((await Restorer.load({ model })).look).toBe('reading');
   await expect(Restorer.load({ model, look: 'faithful' })).rejects.toThrow('does not give the faithful look');
   await expect(restore(one, { model })).rejects.toThrow('use Restorer.load');
+  await expect((await Restorer.load({ model })).restore(one, { look: 'faithful' })).rejects.toThrow('look: use');
   await expect(restore(one, { look: 'glossy' })).rejects.toThrow('look: expected one of');
 });

@@ -119,6 +119,11 @@ export class Restorer {
   /** Takes the bytes of a line or a page: a PNG, JPEG, WebP, TIFF, JPEG 2000 or scanned PDF file. */
   async restore(file: Uint8Array, options: RestoreOneOptions = {}): Promise<Restored> {
     checkOptions(options);
+    const { model, look = this.look } = options as ModelOptions;
+    if (model !== undefined || look !== this.look)
+      throw new TarmimError(
+        `${model === undefined ? 'look' : 'model'}: use Restorer.load to choose it; it is not set for each image`,
+      );
     const { xml, page, strength, fill } = options;
     const layout = xml === undefined ? undefined : parseLayout(xml.replace(/^\ufeff/, ''));
     if (xml !== undefined && !layout) throw new TarmimError('xml: expected ALTO or PAGE');
@@ -145,8 +150,6 @@ const shipped: Partial<Record<Look, Promise<Restorer>>> = {};
 /** Restores one image file's bytes with the look's shipped model, which is loaded on the first call. */
 export async function restore(file: Uint8Array, options: RestoreOneOptions & { look?: Look } = {}): Promise<Restored> {
   checkOptions(options);
-  if ('model' in options && options.model !== undefined)
-    throw new TarmimError('model: restore() takes only the shipped looks; use Restorer.load({ model })');
   const { look = 'faithful' } = options;
   shipped[look] ??= Restorer.load({ look });
   return (await shipped[look]).restore(file, options);
