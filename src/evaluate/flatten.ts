@@ -1,5 +1,5 @@
 import { boxBlur } from '../image/blur.js';
-import { insidePadding, paperColour } from '../image/levels.js';
+import { insidePadding, tonesOf } from '../image/levels.js';
 import { close } from '../image/morphology.js';
 import { clamped, copyOf, type Raster } from '../image/raster.js';
 
@@ -9,7 +9,7 @@ import { clamped, copyOf, type Raster } from '../image/raster.js';
  */
 export function flattenBackground(line: Raster): Raster {
   const { width, height } = line;
-  const paper = paperColour(line);
+  const { paper } = tonesOf(line);
   const inside = insidePadding(line)?.data;
   const radius = Math.ceil(height / 12);
   const result = copyOf(line);

@@ -54,12 +54,6 @@ export function colourAt(image: Raster, grey: Raster, level: number): Colour {
   return count ? [total[0] / count, total[1] / count, total[2] / count] : [level, level, level];
 }
 
-/** The colour of an RGB line's paper. */
-export function paperColour(image: Raster): Colour {
-  const grey = toGrey(image);
-  return colourAt(image, grey, levelsOf(grey).paper);
-}
-
 /** What a restorer must know of an RGB line. */
 export interface Tones {
   /** The paper's colour, kept clear of zero, since the image is divided by it; and its grey level. */

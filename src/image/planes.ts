@@ -21,18 +21,18 @@ export function squareAt({ cell, width }: PaperField, column: number, row: numbe
 
 /** Returns a function from a row of the image to `factor` of the paper under each of `columns`, interleaved as pixels are. */
 function paperByRows(
-  { cell, width, planes }: PaperField,
+  field: PaperField,
   columns: Int32Array,
   factor: (paper: number) => number,
 ): (row: number) => Float64Array {
   const values = new Float64Array(3 * columns.length);
   let held = -1;
   return (row) => {
-    const start = Math.floor(row / cell) * width;
+    const start = squareAt(field, 0, row);
     if (start === held) return values;
     held = start;
     for (let x = 0; x < columns.length; x++)
-      for (let c = 0; c < 3; c++) values[3 * x + c] = factor(planes[c][start + Math.floor(columns[x] / cell)]);
+      for (let c = 0; c < 3; c++) values[3 * x + c] = factor(field.planes[c][squareAt(field, columns[x], row)]);
     return values;
   };
 }

@@ -5,8 +5,9 @@ import type { Colour, Raster } from '../image/raster.js';
 import { forPixelsOf } from '../page/cells.js';
 import type { Prediction } from './predictor.js';
 
-/** A pixel is part of a mark from this share of the ink's contrast, and firm from the second. */
+/** A pixel is part of a mark from this share of the ink's contrast. */
 export const MARK = 0.3;
+/** It is firm from this share. */
 const FIRM = 0.6;
 /** It was erased if less than this share of its darkness is left. */
 const LEFT = 0.65;

@@ -2,7 +2,6 @@ import { clamp } from '../../base/numbers.js';
 import type { Random } from '../../base/random.js';
 import { chooseInk, chooseRubric, layOnPaper } from '../../corpus/lay-on-paper.js';
 import type { PackedLine } from '../../corpus/pack.js';
-import { boxBlur } from '../../image/blur.js';
 import { insidePadding } from '../../image/levels.js';
 import { paintOutside, polygonMask } from '../../image/polygon.js';
 import {
@@ -17,6 +16,7 @@ import {
 } from '../../image/raster.js';
 import { type Warp, warp } from '../../image/warp.js';
 import { handWarp } from './handwarp.js';
+import { blurred, paddingLevel } from './loose-crop.js';
 import { recolour } from './recolour.js';
 import { emboldened, richestInSolidForms } from './solid-writing.js';
 import { type Sources, turned } from './sources.js';
@@ -37,6 +37,8 @@ export interface CleanSample {
 const [SLANTED_SHARE, SOLID_SHARE] = [0.45, 0.5];
 /** The share of typeset windows that get a broader pen. */
 const BOLD_SHARE = 0.35;
+/** The share of the samples of lines that run on past the writing, over bare paper. */
+const OVERRUN_SHARE = 0.3;
 
 /** Draws the clean targets of a restorer from the `train` split. */
 export class CleanSamples {
@@ -69,9 +71,12 @@ export class CleanSamples {
     const line = this.sources.written.draw(random);
     const { box } = line;
     const step = box.height / LINE_HEIGHT / zoom;
-    const slack = box.width - width * step;
+    const overruns = line.polygon !== undefined && random.chance(OVERRUN_SHARE);
+    const along = overruns
+      ? random.pick([-0.5, 0.5]) * (box.width + width * step * random.uniform(-0.5, 0.5))
+      : (box.width - width * step) * random.uniform(-0.5, 0.5);
     const centre = [
-      box.left + box.width / 2 + slack * random.uniform(-0.5, 0.5),
+      clamp(box.left + box.width / 2 + along, 0, line.sheet.width),
       box.top + box.height * random.uniform(0.42, 0.58),
     ];
     const place = (left: number, top: number): Warp =>
@@ -82,40 +87,28 @@ export class CleanSamples {
       width: width * step,
       height: height * step,
     };
-    return this.cutWritten(line, clipBox(window, line.sheet), place, height === LINE_HEIGHT, lineHeight, random);
+    const mayMask = height === LINE_HEIGHT && !overruns;
+    return this.cutWritten(line, clipBox(window, line.sheet), place, mayMask, lineHeight, random);
   }
 
   /** A whole line, with all of its text. */
   line(line: PackedLine, width: number, random: Random): CleanSample {
-    const place = (left: number, top: number, looseness: number): Warp =>
-      handWarp(
-        { ...line.box, left: line.box.left - left, top: line.box.top - top },
-        width,
-        LINE_HEIGHT,
-        looseness,
-        random,
-      );
     if (line.source === 'written') {
+      const place = (left: number, top: number): Warp => {
+        const span = { ...line.box, left: line.box.left - left, top: line.box.top - top };
+        return handWarp(span, width, LINE_HEIGHT, random.uniform(0, 0.6), random);
+      };
       const around = clipBox(
         { ...line.box, top: line.box.top - 0.2 * line.box.height, height: 1.4 * line.box.height },
         line.sheet,
       );
-      return this.cutWritten(
-        line,
-        around,
-        (left, top) => place(left, top, random.uniform(0, 0.6)),
-        true,
-        LINE_HEIGHT,
-        random,
-      );
+      return this.cutWritten(line, around, place, true, LINE_HEIGHT, random);
     }
     const looseness = line.source === 'rendered' ? random.uniform(0.3, 1.1) : random.uniform(0, 0.3);
-    const writing = warp(
-      this.sources.store.read(line.sheet, line.box),
-      place(line.box.left, line.box.top, looseness),
-      255,
-    );
-    return this.onPaper(writing, LINE_HEIGHT, random);
+    const overrun = random.chance(OVERRUN_SHARE) ? random.uniform(0.1, 0.35) * line.box.width : 0;
+    const span = { ...line.box, left: -overrun * random.next(), top: 0, width: line.box.width + overrun };
+    const mapping = handWarp(span, width, LINE_HEIGHT, looseness, random);
+    return this.onPaper(warp(this.sources.store.read(line.sheet, line.box), mapping, 255), LINE_HEIGHT, random);
   }
 
   blank(width: number, height: number, random: Random): CleanSample {
@@ -147,7 +140,7 @@ export class CleanSamples {
     if (!inside) return sample;
     // A real crop is cut first and scaled afterwards, which softens its edge.
     const kept = warp(blurred(inside, random.uniform(0, 0.2)), mapping, 0);
-    paintOutside(sample.image, kept, random.chance(0.7) ? 255 : 0);
+    paintOutside(sample.image, kept, paddingLevel(random));
     return { ...sample, inside: kept };
   }
 
@@ -180,11 +173,6 @@ export class CleanSamples {
     layOnPaper(only(true), paper, chooseRubric(random), random);
     return layOnPaper(only(false), paper, chooseInk(random), random);
   }
-}
-
-function blurred(grey: Raster, radius: number): Raster {
-  const levels = new Uint8ClampedArray(boxBlur(new Float32Array(grey.data), grey.width, radius));
-  return { ...grey, data: new Uint8Array(levels.buffer) };
 }
 
 export function finish(drawn: Raster, lineHeight: number, random: Random): CleanSample {

@@ -4,19 +4,24 @@ import { liftInk, rednessOf, withTone } from '../../corpus/lift-ink.js';
 import { applyDamage, type Damaged, type DamageSettings } from '../../damage/damage.js';
 import { profileOf } from '../../damage/profiles.js';
 import { tonesOf } from '../../image/levels.js';
-import { type Colour, type Raster, scaled } from '../../image/raster.js';
+import { type Colour, LINE_HEIGHT, type Raster, scaled } from '../../image/raster.js';
 import { mirrored } from '../../image/turn.js';
 import { readingStretch } from '../../nets/reading.js';
 import type { MixedSampling, RestorerRecipe } from '../recipe.js';
 import type { CleanSample } from './clean-samples.js';
+import { looselyCropped } from './loose-crop.js';
 import type { Pair } from './pairs.js';
 import type { Sources } from './sources.js';
-import { addGrain, layGround, paleInk, softened } from './wear.js';
+import { grainy, layGround, paleInk, softened } from './wear.js';
 
 /** Turns a clean sample into an input and its target. `whole` says that it is a line, not a window of something larger. */
 export type PairMaker = (sample: CleanSample, random: Random, whole: boolean) => Pair;
 
 const PALE_SHARE = 0.12;
+/** Rough paper looks like the noise that an erasure leaves, and must not be searched for strokes. */
+const GRAINY_SHARE = 0.35;
+/** Of the samples that are a line high and have no polygon, the share that gets one. */
+const LOOSE_SHARE = 0.35;
 /** For the reading look: the pale writing that has a darker hand on its page. */
 const GLOSS_SHARE = 0.45;
 /** Some hands lean as show-through does, so this share of windows is mirrored, and is writing all the same. */
@@ -61,7 +66,8 @@ export function pairMaker(sources: Sources, recipe: RestorerRecipe, sampling: Mi
     const { lineHeight } = sample;
     // Ink that is pale and soft all through is the writing itself, not show-through.
     const pale = !sample.inside && random.chance(sample.slanted ? SLANTED_PALE_SHARE : PALE_SHARE);
-    const image = pale ? softened(sample.image, random) : sample.image;
+    const written = pale ? softened(sample.image, random) : sample.image;
+    const image = random.chance(GRAINY_SHARE) ? grainy(written, sample.inside, random) : written;
     const damaged = damage(image, lineHeight, random, random.chance(undamagedShare) ? 0 : 1);
     const published = recipe.architecture.kind === 'unet';
     return { clean: image, damaged, unit: published ? undefined : measuredPaper(image, damaged.image, random, whole) };
@@ -78,7 +84,7 @@ export function pairMaker(sources: Sources, recipe: RestorerRecipe, sampling: Mi
     const paling = pale ? random.uniform(...PALING) : 0;
     const written = pale ? paleInk(image, strokes, paling, random) : image;
     const damaged = damage(written, lineHeight, random, worn ? random.uniform(0.1, 0.8) : 0);
-    if (worn && !inside && random.chance(0.35)) addGrain(damaged.image, random);
+    if (random.chance(GRAINY_SHARE)) damaged.image = grainy(damaged.image, inside, random);
     const [own, seen] = [image, damaged.image].map(tonesOf);
     const unit = scaled(seen.paper, 1 + 0.15 * random.uniform(-1, 1) * random.next() ** 2);
     // On a page the stretch comes from all of its writing, which a blank or blotted window, or a pale gloss, does not show.
@@ -90,5 +96,10 @@ export function pairMaker(sources: Sources, recipe: RestorerRecipe, sampling: Mi
     return { clean: image, damaged, unit, stretch, ink, red: rednessOf(image, strokes, own.paper) };
   };
 
-  return recipe.architecture.kind === 'reading' ? reading : faithful;
+  const look = recipe.architecture.kind === 'reading' ? reading : faithful;
+  return (sample, random, whole) => {
+    const pair = look(sample, random, whole);
+    const mayCrop = !sample.inside && sample.image.height === LINE_HEIGHT;
+    return mayCrop && random.chance(LOOSE_SHARE) ? looselyCropped(pair, random) : pair;
+  };
 }

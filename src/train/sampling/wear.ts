@@ -2,7 +2,7 @@ import { clamp, smoothstep } from '../../base/numbers.js';
 import type { Random } from '../../base/random.js';
 import { GROUND_PAPER } from '../../corpus/masked-pages.js';
 import { boxBlur } from '../../image/blur.js';
-import { paperColour } from '../../image/levels.js';
+import { tonesOf } from '../../image/levels.js';
 import { Noise } from '../../image/noise.js';
 import { channelOf, clamped, copyOf, type Raster } from '../../image/raster.js';
 
@@ -10,7 +10,7 @@ import { channelOf, clamped, copyOf, type Raster } from '../../image/raster.js';
 export function layGround(image: Raster, ground: Raster, random: Random): void {
   const pixels = clamped(image.data);
   const [power, brown] = [random.logUniform(0.6, 1.7), random.uniform(0, 0.3)];
-  const [red, green, blue] = paperColour(image);
+  const [red, green, blue] = tonesOf(image).paper;
   const grey = red === green && green === blue;
   for (let c = 0; c < 3; c++) {
     const exponent = power * (grey ? 1 : 1 + (c - 1) * brown);
@@ -24,7 +24,7 @@ export function paleInk(image: Raster, ink: Raster, usual: number, random: Rando
   const { width, height } = image;
   const paled = copyOf(image);
   const pixels = clamped(paled.data);
-  const paper = paperColour(image);
+  const { paper } = tonesOf(image);
   const near = boxBlur(Float32Array.from(ink.data), width, 1.5);
   const [flow, flakes] = [new Noise(random, random.logUniform(12, 150)), new Noise(random, random.uniform(3, 8))];
   const [unevenness, flaking] = [random.uniform(0, 0.16), 0.16 * random.next() ** 2];
@@ -44,7 +44,7 @@ export function paleInk(image: Raster, ink: Raster, usual: number, random: Rando
 export function softened(image: Raster, random: Random): Raster {
   const soft = copyOf(image);
   const pixels = clamped(soft.data);
-  const paper = paperColour(image);
+  const { paper } = tonesOf(image);
   const [left, blur] = [random.uniform(0.35, 0.7), random.uniform(0, 0.9)];
   const brown = paper[0] === paper[2] ? 0 : random.uniform(0, 0.25);
   for (let c = 0; c < 3; c++) {
@@ -55,12 +55,19 @@ export function softened(image: Raster, random: Random): Raster {
   return soft;
 }
 
-/** A sensor's noise, in place. */
-export function addGrain({ data }: Raster, random: Random): void {
-  const pixels = clamped(data);
-  const grain = random.logUniform(4, 26);
-  for (let at = 0; at < data.length; at += 3) {
-    const shade = grain * (random.next() - 0.5);
-    for (let c = at; c < at + 3; c++) pixels[c] += shade;
+/** A copy with a sensor's noise, or the coarser, darker speckle of rough paper. Padding, where `inside` is 0, stays clear. */
+export function grainy(image: Raster, inside: Raster | undefined, random: Random): Raster {
+  const rough = copyOf(image);
+  const pixels = clamped(rough.data);
+  const noise = new Float32Array(image.width * image.height);
+  for (let i = 0; i < noise.length; i++) noise[i] = random.next() - 0.5;
+  const [size, deviation, specks] = [random.next() ** 2, random.logUniform(1.5, 10), 0.4 * random.next() ** 2];
+  boxBlur(noise, image.width, size);
+  const toUnit = (Math.sqrt(12) * (2 * size + 1) ** 2) / (1 + 2 * size * size);
+  for (let i = 0; i < noise.length; i++) {
+    const value = noise[i] * toUnit;
+    const shade = (deviation * (value - specks * (value * value - 1)) * (inside?.data[i] ?? 255)) / 255;
+    for (let c = 3 * i; c < 3 * i + 3; c++) pixels[c] += shade;
   }
+  return rough;
 }
