@@ -1,5 +1,5 @@
 import type { Random } from '../base/random.js';
-import { insidePadding } from '../image/levels.js';
+import { insidePadding } from '../image/padding.js';
 import { blankRaster, LINE_HEIGHT, type Raster } from '../image/raster.js';
 import { Canvas, type Painter } from './canvas.js';
 import { bleedThrough } from './kinds/bleed-through.js';

@@ -1,6 +1,7 @@
 import { boxBlur } from '../image/blur.js';
-import { insidePadding, tonesOf } from '../image/levels.js';
+import { tonesOf } from '../image/levels.js';
 import { close } from '../image/morphology.js';
+import { insidePadding } from '../image/padding.js';
 import { clamped, copyOf, type Raster } from '../image/raster.js';
 
 /**

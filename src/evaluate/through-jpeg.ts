@@ -1,5 +1,5 @@
 import { mapInOrder } from '../base/concurrency.js';
-import { insidePadding } from '../image/levels.js';
+import { insidePadding } from '../image/padding.js';
 import { paintOutside } from '../image/polygon.js';
 import { copyOf, paste, type Raster } from '../image/raster.js';
 import { throughJpegFile } from '../image/resize.js';

@@ -1,4 +1,4 @@
-import { blankRaster, type Colour, crop, type Raster, toGrey } from './raster.js';
+import { type Colour, type Raster, toGrey } from './raster.js';
 
 /** The grey levels of a line's paper and of its darkest ink. */
 export interface Levels {
@@ -68,26 +68,4 @@ export function tonesOf(image: Raster): Tones {
   const { paper: level, ink } = levelsOf(grey);
   const [red, green, blue] = colourAt(image, grey, level).map((value) => Math.max(40, value));
   return { paper: [red, green, blue], level, contrast: 1 - ink / Math.max(1, level) };
-}
-
-/**
- * Finds the pure white or black that a polygon crop has outside its polygon.
- * Returns a mask that is 0 there and 255 on the page, or nothing where the image has no such padding.
- */
-export function insidePadding(image: Raster): Raster | undefined {
-  const { width, height } = image;
-  const rim = new Uint32Array(256);
-  for (const top of [0, height - 1])
-    for (const level of toGrey(crop(image, { left: 0, top, width, height: 1 })).data) rim[level]++;
-  const value = [0, 255].find((level) => rim[level] > 0.6 * 2 * width);
-  if (value === undefined) return undefined;
-  const grey = toGrey(image);
-  if (value === 255 && isBilevel(grey)) return undefined;
-  const { data } = grey;
-  const inside = blankRaster(width, height, 1, 255);
-  for (let x = 0; x < width; x++) {
-    for (let at = x; data[at] === value; at += width) inside.data[at] = 0;
-    for (let at = (height - 1) * width + x; data[at] === value; at -= width) inside.data[at] = 0;
-  }
-  return inside;
 }

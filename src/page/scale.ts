@@ -1,6 +1,6 @@
 import { clamp, quantile } from '../base/numbers.js';
-import { insidePadding } from '../image/levels.js';
 import { estimateLineHeight, looksLikeLine } from '../image/line-height.js';
+import { insidePadding } from '../image/padding.js';
 import { boundsOf, type Point, thicknessOf } from '../image/polygon.js';
 import type { Raster } from '../image/raster.js';
 import { estimateStrokeWidth } from '../image/stroke-width.js';

@@ -1,7 +1,8 @@
 import { mapInOrder } from '../base/concurrency.js';
 import { clamp, type FloatArray, roundUp, zeros } from '../base/numbers.js';
 import type { Runner } from '../engine/ops.js';
-import { inkRange, insidePadding, type Levels, levelsOf } from '../image/levels.js';
+import { inkRange, type Levels, levelsOf } from '../image/levels.js';
+import { insidePadding } from '../image/padding.js';
 import { paintOutside } from '../image/polygon.js';
 import { copyOf, LINE_HEIGHT, type Raster, toGrey } from '../image/raster.js';
 import { resize } from '../image/resize.js';

@@ -2,7 +2,7 @@ import { roundUp } from '../base/numbers.js';
 import type { Forward, Runner } from '../engine/ops.js';
 import { STRIP_WIDTH } from '../image/pillow-resize.js';
 import { copyPlanes, evenField, type PaperField, toPlanes } from '../image/planes.js';
-import { type Box, blankRaster, copyOf, crop, type Raster, WHITE } from '../image/raster.js';
+import { type Box, blankRaster, copyOf, paste, type Raster, WHITE } from '../image/raster.js';
 import { type RestorerArchitecture, restorerNetwork } from '../nets/architecture.js';
 import { READING_PAPER } from '../nets/reading.js';
 import { tilesOver } from './tiles.js';
@@ -20,6 +20,8 @@ export interface Prediction {
 export interface Guide {
   paper: PaperField;
   wanted?: Raster;
+  /** The grey level around a polygon crop. It goes on past the edge; mirrored there, it would pass for a tear. */
+  padding?: number;
 }
 
 /** The most pixels of a tile without its halo. A line, however long, is one row of tiles. */
@@ -73,7 +75,9 @@ export class Predictor {
     // Of the black strip, only the part within reach of the line can matter.
     const paddedWidth = roundUp(onStrip ? Math.max(width, Math.min(STRIP_WIDTH, width + halo)) : width, multiple);
     const paddedHeight = roundUp(height, multiple);
-    const source = onStrip ? crop(image, { left: 0, top: 0, width: paddedWidth, height }) : image;
+    const padding = onStrip ? 0 : guide.padding;
+    const source = padding === undefined ? image : blankRaster(paddedWidth, height, 3, padding);
+    if (source !== image) paste(source, image, 0, 0);
     const paper = this.published ? evenField(WHITE) : guide.paper;
     const prediction = { restored: copyOf(image), lost: blankRaster(width, height, 1) };
     // An image that needs no more memory than a tile with its halo is spared the halos.

@@ -1,5 +1,6 @@
 import { clamp } from '../base/numbers.js';
 import { tonesOf } from '../image/levels.js';
+import { paddingOf, withPaperOutside } from '../image/padding.js';
 import { toPublishedHeight } from '../image/pillow-resize.js';
 import { evenField } from '../image/planes.js';
 import { cornersOf, type Point, scalePoints } from '../image/polygon.js';
@@ -84,8 +85,9 @@ async function proposeLine(predictor: Predictor, scan: Raster, lineHeight = scan
   const before = await toWorkingScale(scan, findings);
   const tones = tonesOf(before);
   const paper = evenField(tones.paper, reading ? readingStretch(tones.contrast) : 1);
-  const prediction = await predictor.predict(before, { paper });
-  if (!published) keepLineMarks(before, prediction, tones, reading);
+  const shown = reading ? withPaperOutside(before, tones.paper) : before;
+  const prediction = await predictor.predict(shown, { paper, padding: paddingOf(shown) });
+  if (!published) keepLineMarks(shown, prediction, tones, reading);
   return { ...findings, paper: tones.level, before, ...prediction };
 }
 

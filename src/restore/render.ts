@@ -1,4 +1,4 @@
-import { insidePadding } from '../image/levels.js';
+import { insidePadding } from '../image/padding.js';
 import { boundsOf, type Point, polygonMask, scalePoints } from '../image/polygon.js';
 import { blankRaster, clipBox, growBox, type Raster, type Samples, type Size, toRgb } from '../image/raster.js';
 import { carry } from './carry.js';

@@ -2,7 +2,7 @@ import { clamp } from '../../base/numbers.js';
 import type { Random } from '../../base/random.js';
 import { chooseInk, chooseRubric, layOnPaper } from '../../corpus/lay-on-paper.js';
 import type { PackedLine } from '../../corpus/pack.js';
-import { insidePadding } from '../../image/levels.js';
+import { insidePadding } from '../../image/padding.js';
 import { paintOutside, polygonMask } from '../../image/polygon.js';
 import {
   type Box,
@@ -38,7 +38,7 @@ const [SLANTED_SHARE, SOLID_SHARE] = [0.45, 0.5];
 /** The share of typeset windows that get a broader pen. */
 const BOLD_SHARE = 0.35;
 /** The share of the samples of lines that run on past the writing, over bare paper. */
-const OVERRUN_SHARE = 0.3;
+const OVERRUN_SHARE = 0.35;
 
 /** Draws the clean targets of a restorer from the `train` split. */
 export class CleanSamples {
@@ -72,11 +72,8 @@ export class CleanSamples {
     const { box } = line;
     const step = box.height / LINE_HEIGHT / zoom;
     const overruns = line.polygon !== undefined && random.chance(OVERRUN_SHARE);
-    const along = overruns
-      ? random.pick([-0.5, 0.5]) * (box.width + width * step * random.uniform(-0.5, 0.5))
-      : (box.width - width * step) * random.uniform(-0.5, 0.5);
     const centre = [
-      clamp(box.left + box.width / 2 + along, 0, line.sheet.width),
+      clamp(box.left + box.width / 2 + offMiddle(box.width, width * step, overruns, random), 0, line.sheet.width),
       box.top + box.height * random.uniform(0.42, 0.58),
     ];
     const place = (left: number, top: number): Warp =>
@@ -151,7 +148,8 @@ export class CleanSamples {
     for (let row = 0; row < rows; row++) {
       const { sheet, box } = this.sources.typeset.draw(random);
       const span = (width * box.height) / pitch;
-      const part = { left: random.next() * (box.width - span), top: 0, width: span, height: box.height };
+      const left = box.width / 2 - span / 2 + offMiddle(box.width, span, random.chance(OVERRUN_SHARE), random);
+      const part = { left, top: 0, width: span, height: box.height };
       const line = warp(this.sources.store.read(sheet, box), handWarp(part, width, pitch, random.next(), random), 255);
       paste(writing, line, 0, Math.round(height / 2 + (row - rows / 2) * pitch));
     }
@@ -173,6 +171,12 @@ export class CleanSamples {
     layOnPaper(only(true), paper, chooseRubric(random), random);
     return layOnPaper(only(false), paper, chooseInk(random), random);
   }
+}
+
+/** How far from the middle of a line a window of it lies: anywhere within it, or over one of its ends. */
+function offMiddle(line: number, window: number, overruns: boolean, random: Random): number {
+  const shift = random.uniform(-0.5, 0.5);
+  return overruns ? random.pick([-0.5, 0.5]) * (line + window * shift) : (line - window) * shift;
 }
 
 export function finish(drawn: Raster, lineHeight: number, random: Random): CleanSample {

@@ -2,8 +2,9 @@ import { smoothstep } from '../../base/numbers.js';
 import type { Random, Range } from '../../base/random.js';
 import { liftInk, rednessOf, withTone } from '../../corpus/lift-ink.js';
 import { applyDamage, type Damaged, type DamageSettings } from '../../damage/damage.js';
-import { profileOf } from '../../damage/profiles.js';
+import { kindsOf, profileOf } from '../../damage/profiles.js';
 import { tonesOf } from '../../image/levels.js';
+import { withPaperOutside } from '../../image/padding.js';
 import { type Colour, LINE_HEIGHT, type Raster, scaled } from '../../image/raster.js';
 import { mirrored } from '../../image/turn.js';
 import { readingStretch } from '../../nets/reading.js';
@@ -20,8 +21,15 @@ export type PairMaker = (sample: CleanSample, random: Random, whole: boolean) =>
 const PALE_SHARE = 0.12;
 /** Rough paper looks like the noise that an erasure leaves, and must not be searched for strokes. */
 const GRAINY_SHARE = 0.35;
+/**
+ * Show-through with no other damage near must not pass for faded ink. Some targets have a ghost of it, which may stay,
+ * and some inputs have more, which must go.
+ */
+const [GHOST_SHARE, LONE_SHARE] = [0.2, 0.08];
+const GHOST: Range = [0.06, 0.2];
+const LONE: Range = [0.2, 0.55];
 /** Of the samples that are a line high and have no polygon, the share that gets one. */
-const LOOSE_SHARE = 0.35;
+const LOOSE_SHARE = 0.45;
 /** For the reading look: the pale writing that has a darker hand on its page. */
 const GLOSS_SHARE = 0.45;
 /** Some hands lean as show-through does, so this share of windows is mirrored, and is writing all the same. */
@@ -50,6 +58,7 @@ function measuredPaper(clean: Raster, damaged: Raster, random: Random, whole: bo
 export function pairMaker(sources: Sources, recipe: RestorerRecipe, sampling: MixedSampling): PairMaker {
   const profile = profileOf(recipe.damage.profile);
   const { undamagedShare, groundShare = 0 } = sampling;
+  const bleeds = kindsOf(profile, recipe.damage.kinds)['bleed-through']?.throughout;
 
   function damage(image: Raster, lineHeight: number, random: Random, severity: number): Damaged {
     const ground = severity > 0 && random.chance(groundShare) && sources.ground(image.width, image.height, random);
@@ -62,13 +71,26 @@ export function pairMaker(sources: Sources, recipe: RestorerRecipe, sampling: Mi
     return applyDamage(image, settings, random);
   }
 
+  function showThrough(image: Raster, lineHeight: number, strength: Range, random: Random): Damaged {
+    const kinds = { 'bleed-through': { weight: 1, size: [1, 1] as Range, strength, throughout: 1 } };
+    return applyDamage(
+      image,
+      { profile: { density: [0, 0], kinds }, lineHeight, verso: () => sources.verso(random) },
+      random,
+    );
+  }
+
   const faithful: PairMaker = (sample, random, whole) => {
     const { lineHeight } = sample;
     // Ink that is pale and soft all through is the writing itself, not show-through.
     const pale = !sample.inside && random.chance(sample.slanted ? SLANTED_PALE_SHARE : PALE_SHARE);
     const written = pale ? softened(sample.image, random) : sample.image;
-    const image = random.chance(GRAINY_SHARE) ? grainy(written, sample.inside, random) : written;
-    const damaged = damage(image, lineHeight, random, random.chance(undamagedShare) ? 0 : 1);
+    const aged = random.chance(GHOST_SHARE) ? showThrough(written, lineHeight, GHOST, random).image : written;
+    const image = random.chance(GRAINY_SHARE) ? grainy(aged, sample.inside, random) : aged;
+    const damaged =
+      bleeds && random.chance(LONE_SHARE)
+        ? showThrough(image, lineHeight, LONE, random)
+        : damage(image, lineHeight, random, random.chance(undamagedShare) ? 0 : 1);
     const published = recipe.architecture.kind === 'unet';
     return { clean: image, damaged, unit: published ? undefined : measuredPaper(image, damaged.image, random, whole) };
   };
@@ -96,10 +118,12 @@ export function pairMaker(sources: Sources, recipe: RestorerRecipe, sampling: Mi
     return { clean: image, damaged, unit, stretch, ink, red: rednessOf(image, strokes, own.paper) };
   };
 
-  const look = recipe.architecture.kind === 'reading' ? reading : faithful;
+  const isReading = recipe.architecture.kind === 'reading';
   return (sample, random, whole) => {
-    const pair = look(sample, random, whole);
+    const made = (isReading ? reading : faithful)(sample, random, whole);
     const mayCrop = !sample.inside && sample.image.height === LINE_HEIGHT;
-    return mayCrop && random.chance(LOOSE_SHARE) ? looselyCropped(pair, random) : pair;
+    const pair = mayCrop && random.chance(LOOSE_SHARE) ? looselyCropped(made, random) : made;
+    if (isReading) pair.damaged.image = withPaperOutside(pair.damaged.image, pair.unit as Colour);
+    return pair;
   };
 }

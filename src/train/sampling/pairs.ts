@@ -1,6 +1,7 @@
 import type { FloatArray } from '../../base/numbers.js';
 import type { Damaged } from '../../damage/damage.js';
-import { insidePadding, type Levels, levelsOf } from '../../image/levels.js';
+import { type Levels, levelsOf } from '../../image/levels.js';
+import { insidePadding } from '../../image/padding.js';
 import { blankRaster, type Colour, paste, type Raster, WHITE } from '../../image/raster.js';
 import { quarterTurned } from '../../image/turn.js';
 import { farFromInk } from './far-from-ink.js';
