@@ -1,18 +1,25 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { mean } from '../src/base/numbers.js';
+import { mapInOrder, range } from '../src/base/concurrency.js';
+import { mean, sum } from '../src/base/numbers.js';
+import { Random } from '../src/base/random.js';
 import { withTone } from '../src/corpus/lift-ink.js';
+import { cutLine } from '../src/corpus/lines.js';
+import { inkDrawn } from '../src/evaluate/harm.js';
 import { readRgb } from '../src/formats/picture.js';
 import { tonesOf } from '../src/image/levels.js';
 import { evenField } from '../src/image/planes.js';
+import { cornersOf, paintOutside, polygonMask } from '../src/image/polygon.js';
 import { psnr } from '../src/image/psnr.js';
-import { blankRaster, copyOf, crop, paste } from '../src/image/raster.js';
+import { blankRaster, copyOf, crop, growBox, paste, wholeOf } from '../src/image/raster.js';
 import { toStrip } from '../src/image/resize.js';
 import { mirrored } from '../src/image/turn.js';
 import { readingStretch } from '../src/nets/reading.js';
+import { keepEndsBare } from '../src/restore/keep-ends-bare.js';
 import { keepLineMarks } from '../src/restore/keep-line-marks.js';
 import { restoreImage } from '../src/restore/restore-image.js';
 import { loadPredictor } from '../src/restore/restorer.js';
+import { grainy } from '../src/train/sampling/wear.js';
 import { example, SHARED } from './support/helpers.js';
 
 const line = await toStrip(await readRgb(example('clean', 1)));
@@ -62,6 +69,52 @@ test.skipIf(!SHARED).each([
   const scan = await realLine(name, box);
   const { restored } = await restoreImage((await loadPredictor({})).predictor, scan);
   expect(psnr(scan, restored)).toBeGreaterThan(31);
+});
+
+test.each([0, 255])(
+  'a trace is darkened between the words of a line, not past its ends, in padding of %i',
+  (padding) => {
+    const scan = blankRaster(300, 64, 3, padding);
+    paste(scan, blankRaster(300, 52, 3, 200), 0, 6);
+    for (const left of [80, 200]) paste(scan, blankRaster(10, 30, 3, 20), left, 16);
+    const restored = copyOf(scan);
+    const traces = [20, 140, 270];
+    for (const left of traces) {
+      paste(scan, blankRaster(10, 10, 3, 160), left, 26);
+      paste(restored, blankRaster(10, 10, 3, 40), left, 26);
+    }
+    keepEndsBare(scan, restored, tonesOf(scan));
+    expect(traces.map((left) => restored.data[3 * (30 * 300 + left + 5)])).toEqual([160, 40, 160]);
+  },
+);
+
+test.each(['faithful', 'reading'])('the %s look draws nothing on rough paper past the end of a line', async (look) => {
+  const { predictor } = await loadPredictor({ look });
+  const margin = { left: 0, top: 0, width: 96, height: line.height };
+  const sheet = square(line.width + margin.width + 4, paper);
+  paste(sheet, line, margin.width + 4, 0);
+  const drawn = await mapInOrder(range(0, 12), 1, async (seed) => {
+    const random = new Random(seed, 'rough');
+    const rough = grainy(crop(sheet, { ...margin, width: sheet.width }), undefined, random);
+    paintOutside(rough, polygonMask(cornersOf(growBox(wholeOf(rough), -4)), wholeOf(rough)), 255);
+    const { restored } = await restoreImage(predictor, rough);
+    return inkDrawn(crop(rough, margin), crop(restored, margin));
+  });
+  expect(sum(drawn)).toBe(0);
+});
+
+test.skipIf(!SHARED)('nor on the real, grainy paper beside a verse', async () => {
+  const page = await readRgb(join(SHARED, 'corpus/untranscribed/bulac-turc-52/BULAC_MS_TURC_52_0045.jpg'));
+  const scan = cutLine(page, [
+    [151, 743],
+    [328, 746],
+    [504, 746],
+    [504, 809],
+    [328, 809],
+    [151, 806],
+  ]);
+  const { restored } = await restoreImage((await loadPredictor({})).predictor, scan);
+  expect(inkDrawn(scan, restored)).toBeLessThan(10);
 });
 
 test.skipIf(!SHARED)('the reading look keeps a hand that leans as show-through does', async () => {

@@ -1,5 +1,5 @@
 import { quantile } from '../base/numbers.js';
-import type { Raster } from '../image/raster.js';
+import type { Colour, Raster } from '../image/raster.js';
 import { forPixelsOf } from '../page/cells.js';
 import type { WrittenArea } from '../page/written-area.js';
 import type { Prediction } from './predictor.js';
@@ -9,6 +9,12 @@ const ABOVE_GRAIN = 2;
 /** A ground darker than this share of the paper is a stain or dull gold, not a faded stroke. */
 const BARE = 0.85;
 
+/** Leaves pixel `i` no darker than it was, or than the paper. */
+export function undoDarkening({ data: from }: Raster, { data: to }: Raster, paper: Colour, i: number): void {
+  if (to[3 * i + 1] >= from[3 * i + 1]) return;
+  for (let c = 0; c < 3; c++) to[3 * i + c] = Math.max(to[3 * i + c], Math.min(from[3 * i + c], paper[c]));
+}
+
 /** Undoes, in place, the darkening of what cannot be faded ink: grain, which would become dots, and broad dim patches. */
 export function keepGrainFaint(
   before: Raster,
@@ -16,13 +22,11 @@ export function keepGrainFaint(
   { cells, written, strokes, paper }: WrittenArea,
 ): void {
   const grain = quantile([...cells.contrast.filter((_, i) => i % 3 === 0 && written[i] > 0.9 && !strokes[i]), 0], 0.5);
-  const [from, to] = [before.data, restored.data];
   for (let cell = 0; cell < written.length; cell++) {
     const mayHoldFadedInk = cells.contrast[cell] > ABOVE_GRAIN * grain && cells.ground[1][cell] > BARE * paper[1];
     if (!written[cell] || mayHoldFadedInk) continue;
     forPixelsOf(cell, cells, before, (i) => {
-      if (lost.data[i] || to[3 * i + 1] >= from[3 * i + 1]) return;
-      for (let c = 0; c < 3; c++) to[3 * i + c] = Math.max(to[3 * i + c], Math.min(from[3 * i + c], paper[c]));
+      if (!lost.data[i]) undoDarkening(before, restored, paper, i);
     });
   }
 }

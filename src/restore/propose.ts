@@ -14,6 +14,7 @@ import { isLine, pageLineHeight } from '../page/scale.js';
 import { findWrittenArea, paperField, toTheEdge } from '../page/written-area.js';
 import { confine, shareOf } from './confine.js';
 import { evenMargins } from './even-margins.js';
+import { keepEndsBare } from './keep-ends-bare.js';
 import { keepFirmStrokes } from './keep-firm-strokes.js';
 import { keepGrainFaint } from './keep-grain-faint.js';
 import { keepLineMarks } from './keep-line-marks.js';
@@ -88,6 +89,7 @@ async function proposeLine(predictor: Predictor, scan: Raster, lineHeight = scan
   const shown = reading ? withPaperOutside(before, tones.paper) : before;
   const prediction = await predictor.predict(shown, { paper, padding: paddingOf(shown) });
   if (!published) keepLineMarks(shown, prediction, tones, reading);
+  if (!published && !reading) keepEndsBare(before, prediction.restored, tones);
   return { ...findings, paper: tones.level, before, ...prediction };
 }
 
