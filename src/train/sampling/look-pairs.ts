@@ -4,7 +4,6 @@ import { liftInk, rednessOf, withTone } from '../../corpus/lift-ink.js';
 import { applyDamage, type Damaged, type DamageSettings } from '../../damage/damage.js';
 import { kindsOf, profileOf } from '../../damage/profiles.js';
 import { tonesOf } from '../../image/levels.js';
-import { withPaperOutside } from '../../image/padding.js';
 import { type Colour, LINE_HEIGHT, type Raster, scaled } from '../../image/raster.js';
 import { mirrored } from '../../image/turn.js';
 import { readingStretch } from '../../nets/reading.js';
@@ -28,7 +27,7 @@ const GRAINY_SHARE = 0.35;
 const [GHOST_SHARE, LONE_SHARE] = [0.2, 0.08];
 const GHOST: Range = [0.06, 0.2];
 const LONE: Range = [0.2, 0.55];
-/** Of the samples that are a line high and have no polygon, the share that gets one. */
+/** Of the faithful look's samples that are a line high and have no polygon, the share that gets one. */
 const LOOSE_SHARE = 0.45;
 /** For the reading look: the pale writing that has a darker hand on its page. */
 const GLOSS_SHARE = 0.45;
@@ -92,7 +91,10 @@ export function pairMaker(sources: Sources, recipe: RestorerRecipe, sampling: Mi
         ? showThrough(image, lineHeight, LONE, random)
         : damage(image, lineHeight, random, random.chance(undamagedShare) ? 0 : 1);
     const published = recipe.architecture.kind === 'unet';
-    return { clean: image, damaged, unit: published ? undefined : measuredPaper(image, damaged.image, random, whole) };
+    const unit = published ? undefined : measuredPaper(image, damaged.image, random, whole);
+    const pair = { clean: image, damaged, unit };
+    const mayCrop = !sample.inside && image.height === LINE_HEIGHT;
+    return mayCrop && random.chance(LOOSE_SHARE) ? looselyCropped(pair, random) : pair;
   };
 
   const reading: PairMaker = (sample, random, whole) => {
@@ -106,7 +108,7 @@ export function pairMaker(sources: Sources, recipe: RestorerRecipe, sampling: Mi
     const paling = pale ? random.uniform(...PALING) : 0;
     const written = pale ? paleInk(image, strokes, paling, random) : image;
     const damaged = damage(written, lineHeight, random, worn ? random.uniform(0.1, 0.8) : 0);
-    if (random.chance(GRAINY_SHARE)) damaged.image = grainy(damaged.image, inside, random);
+    if (worn && !inside && random.chance(GRAINY_SHARE)) damaged.image = grainy(damaged.image, inside, random);
     const [own, seen] = [image, damaged.image].map(tonesOf);
     const unit = scaled(seen.paper, 1 + 0.15 * random.uniform(-1, 1) * random.next() ** 2);
     // On a page the stretch comes from all of its writing, which a blank or blotted window, or a pale gloss, does not show.
@@ -118,12 +120,5 @@ export function pairMaker(sources: Sources, recipe: RestorerRecipe, sampling: Mi
     return { clean: image, damaged, unit, stretch, ink, red: rednessOf(image, strokes, own.paper) };
   };
 
-  const isReading = recipe.architecture.kind === 'reading';
-  return (sample, random, whole) => {
-    const made = (isReading ? reading : faithful)(sample, random, whole);
-    const mayCrop = !sample.inside && sample.image.height === LINE_HEIGHT;
-    const pair = mayCrop && random.chance(LOOSE_SHARE) ? looselyCropped(made, random) : made;
-    if (isReading) pair.damaged.image = withPaperOutside(pair.damaged.image, pair.unit as Colour);
-    return pair;
-  };
+  return recipe.architecture.kind === 'reading' ? reading : faithful;
 }

@@ -19,7 +19,7 @@ export function paddingLevel(random: Random): number {
  * The pair as a line finder would cut it: a band with padding around it, whatever it holds. A network that sees padding
  * only around close writing takes bare paper inside it for an erasure, and draws there.
  */
-export function looselyCropped({ clean, damaged, ink, ...rest }: Pair, random: Random): Pair {
+export function looselyCropped({ clean, damaged, ...rest }: Pair, random: Random): Pair {
   const { width, height } = clean;
   const [left, right] = [0, 1].map(() => random.pick([0, random.uniform(1, 5)]));
   const columns = [left, width / 2, width - right];
@@ -39,6 +39,5 @@ export function looselyCropped({ clean, damaged, ink, ...rest }: Pair, random: R
     ...rest,
     clean: cut(clean, padding),
     damaged: { image: cut(damaged.image, padding), altered: cut(damaged.altered, 0), lost: cut(damaged.lost, 0) },
-    ink: ink && cut(ink, 0),
   };
 }
