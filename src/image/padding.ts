@@ -14,9 +14,10 @@ export function paddingOf(image: Raster): number | undefined {
 
 /** A mask that is 0 on the padding and 255 on the page, or nothing where the image has no padding. */
 export function insidePadding(image: Raster): Raster | undefined {
-  const value = paddingOf(image);
+  const grey = toGrey(image);
+  const value = paddingOf(grey);
   if (value === undefined) return undefined;
-  const { width, height, data } = toGrey(image);
+  const { width, height, data } = grey;
   const inside = blankRaster(width, height, 1, 255);
   for (let x = 0; x < width; x++) {
     for (let at = x; data[at] === value; at += width) inside.data[at] = 0;
