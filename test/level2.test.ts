@@ -87,6 +87,19 @@ test('padding counts for nothing', () => {
   expect(pull(batch, { pixels: 1, critic: { weight: 1, guard: true } }, line.width).gradient).toBe(0);
 });
 
+test('darkening a stain is charged as invention, and darkening a faded stroke only by its error', () => {
+  const charge = (clean, damaged) => {
+    const [altered, lost] = [255, 0].map((level) => blankRaster(640, 64, 1, level));
+    const image = blankRaster(640, 64, 3, damaged);
+    const batches = [collate([{ clean: blankRaster(640, 64, 3, clean), damaged: { image, altered, lost } }], 640)];
+    const network = { forward: (_, input) => ({ restored: input.sub(0.2) }) };
+    const context = { network, weights: { pixels: 0, sound: 0, invented: 1 }, device: 'cpu' };
+    return scope(() => [...restorerLosses(context, undefined, batches, new Random(1))][0].item());
+  };
+  expect(charge(220, 180)).toBeCloseTo(0.2, 4);
+  expect(charge(160, 180)).toBe(0);
+});
+
 test("the logarithm of an image's error pulls harder on a faint mark than on a deep one of the same size", () => {
   const withMark = (depth) => {
     const [paper, marked] = [200, 200 - depth].map((level) => blankRaster(640, 64, 3, level));

@@ -105,7 +105,7 @@ test('two threads, which overlap the backward passes, train as one does', async 
 });
 
 test('a reader trains, resumes through its dropout, and reads', async () => {
-  const recipe = recipeFile('reader', { steps: 4, validateEvery: 2, rendered: 8, batch: 2 });
+  const recipe = recipeFile('reader', { steps: 4, validateEvery: 2, rendered: 8, batch: 2, reuse: 2 });
   const [whole, broken] = [folder(), folder()];
   await run({ recipe }, whole);
   const stop = ({ step }) => expect(step).toBeLessThan(3);

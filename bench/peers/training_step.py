@@ -50,7 +50,7 @@ def loss_of(batch):
     restored = restored * unit
     target = torch.maximum(clean, batch["barren"] * unit * 0.95)
     error, sound = (restored - target) * real, real - batch["altered"]
-    darkening = (torch.minimum(damaged, target) - restored).relu() * (sound + batch["unguessable"] + batch["barren"])
+    darkening = (torch.minimum(damaged, target) - restored).relu() * (torch.maximum(sound, damaged < target) + batch["unguessable"] + batch["barren"])
     size = error.abs()
     pixels = terms["pixels"] * size.sum() + terms["squared"] * error.square().sum() + terms["sound"] * (size * sound).sum()
     if "logSquared" in terms:

@@ -8,6 +8,8 @@ import { readerSchema, restorerSchema } from '../nets/architecture.js';
 
 const share = z.number().min(0).max(1);
 const count = z.int().min(1);
+/** How many steps each batch serves. A GPU takes batches faster than its processors can make them. */
+const reuse = count.max(8).optional();
 
 const common = {
   seed: z.int().min(0),
@@ -41,6 +43,7 @@ const readerRecipe = z.strictObject({
   batch: count,
   /** The share of handwritten lines at the first step and at the last. */
   writtenShare: z.tuple([share, share]),
+  reuse,
 });
 
 const weight = z.number().min(0);
@@ -56,8 +59,7 @@ const mixedSampling = z.strictObject({
   groundShare: share.optional(),
   /** The share of batches that go through JPEG. */
   rescanShare: share.optional(),
-  /** How many steps each batch serves. A GPU takes batches faster than its processors can make them. */
-  reuse: count.max(8).optional(),
+  reuse,
 });
 
 /** The published way: every line as it is, `variants` times an epoch, on the black strip. */
@@ -83,7 +85,7 @@ const restorerRecipe = z
       logSquared: weight.optional(),
       /** The absolute error again, on pixels that were not damaged. */
       sound: weight.default(0),
-      /** Making a pixel darker than it came and than it should be, where it was sound or where nothing is left to go by. */
+      /** Making a pixel darker than it came and than it should be, where it was sound or stained, or nothing is left to go by. */
       invented: weight.default(0),
       altered: weight.default(0),
       lost: weight.default(0),
@@ -121,7 +123,7 @@ export function stripsOf(recipe: Recipe): StripSampling | undefined {
 }
 
 export function reuseOf(recipe: Recipe): number {
-  return (recipe.task === 'restore' && recipe.sampling.kind === 'mixed' && recipe.sampling.reuse) || 1;
+  return (recipe.task === 'read' ? recipe.reuse : recipe.sampling.kind === 'mixed' && recipe.sampling.reuse) || 1;
 }
 
 export function parseRecipe(value: unknown): Recipe {

@@ -7,7 +7,7 @@ import type { Canvas, Painter } from '../canvas.js';
 import { blob } from '../shapes.js';
 
 /** The verso's ink behind `box`: mirrored, a little askew, and blurred by the paper. */
-function versoInk({ verso, unit, random }: Canvas, box: Box): Float32Array {
+export function versoInk({ verso, unit, random }: Canvas, box: Box): Float32Array {
   const grey = toGrey(verso());
   const { paper, ink } = levelsOf(grey);
   const range = inkRange({ paper, ink });

@@ -11,6 +11,7 @@ import type { MixedSampling, RestorerRecipe } from '../recipe.js';
 import type { CleanSample } from './clean-samples.js';
 import { looselyCropped } from './loose-crop.js';
 import type { Pair } from './pairs.js';
+import { smudged } from './smudge.js';
 import type { Sources } from './sources.js';
 import { grainy, layGround, paleInk, softened } from './wear.js';
 
@@ -27,6 +28,8 @@ const GRAINY_SHARE = 0.35;
 const [GHOST_SHARE, LONE_SHARE] = [0.2, 0.08];
 const GHOST: Range = [0.06, 0.2];
 const LONE: Range = [0.2, 0.55];
+/** A smudge is no erasure, with strokes to be found in it, so this share of the faithful look's targets has one. */
+const SMUDGED_SHARE = 0.16;
 /** Of the faithful look's samples that are a line high and have no polygon, the share that gets one. */
 const LOOSE_SHARE = 0.45;
 /** For the reading look: the pale writing that has a darker hand on its page. */
@@ -85,7 +88,8 @@ export function pairMaker(sources: Sources, recipe: RestorerRecipe, sampling: Mi
     const pale = !sample.inside && random.chance(sample.slanted ? SLANTED_PALE_SHARE : PALE_SHARE);
     const written = pale ? softened(sample.image, random) : sample.image;
     const aged = random.chance(GHOST_SHARE) ? showThrough(written, lineHeight, GHOST, random).image : written;
-    const image = random.chance(GRAINY_SHARE) ? grainy(aged, sample.inside, random) : aged;
+    const marked = random.chance(SMUDGED_SHARE) ? smudged(aged, sample, sources.verso(random), random) : aged;
+    const image = random.chance(GRAINY_SHARE) ? grainy(marked, sample.inside, random) : marked;
     const damaged =
       bleeds && random.chance(LONE_SHARE)
         ? showThrough(image, lineHeight, LONE, random)

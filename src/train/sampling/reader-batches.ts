@@ -20,7 +20,7 @@ import {
   READER_MARGIN,
   writeInk,
 } from '../../readers/ctc.js';
-import type { ReaderRecipe } from '../recipe.js';
+import { type ReaderRecipe, reuseOf } from '../recipe.js';
 import { Balanced, linesOfLikeWidth, workingWidth } from './choosing.js';
 import { handWarp } from './handwarp.js';
 
@@ -85,7 +85,11 @@ export function readerBatches(pack: Pack, store: PixelStore, recipe: ReaderRecip
 
   return (step) => {
     const [first, last] = recipe.writtenShare;
-    const written = clamp(first + ((last - first) * (step - (step % 8))) / recipe.steps, 0.001, 0.999);
+    const written = clamp(
+      first + ((last - first) * (step - (step % 8)) * reuseOf(recipe)) / recipe.steps,
+      0.001,
+      0.999,
+    );
     const shares = {
       written: sources.written.share(written),
       printed: sources.printed.share(0.12 * (1 - written)),

@@ -95,7 +95,8 @@ export function* restorerLosses(
     });
     addPixelTerm(weights.invented, () => {
       const darkening = aten('relu', aten('minimum', damaged, target).sub(restored));
-      return darkening.mul(sound.add(unguessable).add(barren));
+      const stained = aten('lt.Tensor', damaged, target);
+      return darkening.mul(aten('maximum', sound, stained).add(unguessable).add(barren));
     });
 
     for (const mask of ['altered', 'lost'] as const) {
