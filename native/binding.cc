@@ -125,6 +125,8 @@ Napi::Value shape(Info info) {
   return toArray(info.Env(), held(info[0]).sizes(), [](Napi::Env env, int64_t n) { return Napi::Number::New(env, n); });
 }
 
+Napi::Value onCuda(Info info) { return Napi::Boolean::New(info.Env(), held(info[0]).is_cuda()); }
+
 using Job = std::function<std::vector<at::Tensor>()>;
 
 Job backwardPass(Info info) {
@@ -202,10 +204,13 @@ Napi::Object init(Napi::Env, Napi::Object exports) {
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, INT_MAX);
 #endif
+  // cuDNN would round float32 to 10 bits, and a page would come back otherwise than on a CPU.
+  at::globalContext().setAllowTF32CuDNN(false);
   EXPOSE(call);
   EXPOSE(upload);
   EXPOSE(download);
   EXPOSE(shape);
+  EXPOSE(onCuda);
   EXPOSE(gradients);
   EXPOSE(startGradients);
   EXPOSE(startCalls);

@@ -9,6 +9,7 @@ interface Binding {
   upload(data: ArrayBufferView, shape: readonly number[], scalarType: number, device: string): number;
   download(handle: number): Float32Array;
   shape(handle: number): number[];
+  onCuda(handle: number): boolean;
   gradients(lossHandle: number, handles: number[]): (number | null)[];
   startGradients(lossHandle: number, handles: number[]): void;
   startCalls(calls: Parameters<Binding['call']>[]): void;

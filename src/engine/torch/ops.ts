@@ -17,6 +17,7 @@ import { aten, atenAll, type Dtype, scope, Tensor, withoutGradients } from './te
 import { suitsWinograd, winogradConv } from './winograd.js';
 
 const NORM_MOMENTUM = 0.05;
+const CUDNN_LSTM = 2;
 
 export interface TorchMode {
   /** Batch statistics and dropout. */
@@ -32,6 +33,7 @@ export class TorchOps implements Ops<Tensor> {
   private readonly training: boolean;
   private readonly winograd: boolean;
   protected readonly dtype: Dtype;
+  private readonly flattened = new Set<string>();
 
   constructor(
     readonly tensors: Map<string, Tensor>,
@@ -102,6 +104,13 @@ export class TorchOps implements Ops<Tensor> {
     const parts = LSTM_DIRECTIONS.flatMap((direction) =>
       ['weight_ih', 'weight_hh', 'bias_ih', 'bias_hh'].map((part) => this.tensor(layer.name, `${part}_${direction}`)),
     );
+    if (x.onCuda && !this.flattened.has(layer.name)) {
+      // Unless its weights lie in one block, cuDNN copies them and warns at every call.
+      withoutGradients(() =>
+        aten('_cudnn_rnn_flatten_weight', parts, 4, channels, CUDNN_LSTM, layer.hidden, 0, 1, false, true),
+      );
+      this.flattened.add(layer.name);
+    }
     const y = aten('lstm.input', sequence, [state, state], parts, true, 1, 0, true, true, false);
     return aten('unsqueeze', y.permute(1, 2, 0), 2);
   }

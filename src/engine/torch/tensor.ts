@@ -119,6 +119,10 @@ export class Tensor {
     return libtorch().shape(this.handle);
   }
 
+  get onCuda(): boolean {
+    return libtorch().onCuda(this.handle);
+  }
+
   /** Takes the tensor out of its scope; `free` then ends it. */
   keep(): this {
     for (const owned of scopes) owned.delete(this.handle);
