@@ -1,13 +1,13 @@
 // Sets the CUDA path beside the CPU's, on the examples. It needs a GPU, and a build.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { built, scratch } from './support.js';
+import { built, scratch } from './support.ts';
 
-const { Restorer, train } = await built<typeof import('../src/index.js')>('index.js');
-const { loadReader } = await built<typeof import('../src/readers/open-reader.js')>('readers/open-reader.js');
-const { decodePicture, readRgb } = await built<typeof import('../src/formats/picture.js')>('formats/picture.js');
-const { Group } = await built<typeof import('../src/engine/torch/group.js')>('engine/torch/group.js');
-const { Tensor } = await built<typeof import('../src/engine/torch/tensor.js')>('engine/torch/tensor.js');
+const { Restorer, train } = await built<typeof import('../src/index.ts')>('index.js');
+const { loadReader } = await built<typeof import('../src/readers/open-reader.ts')>('readers/open-reader.js');
+const { decodePicture, readRgb } = await built<typeof import('../src/formats/picture.ts')>('formats/picture.js');
+const { Group } = await built<typeof import('../src/engine/torch/group.ts')>('engine/torch/group.js');
+const { Tensor } = await built<typeof import('../src/engine/torch/tensor.ts')>('engine/torch/tensor.js');
 
 const DEVICES = ['cpu', 'cuda'];
 const LINES = [1, 2, 3].map((n) => `examples/damaged/line${n}.png`);

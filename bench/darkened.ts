@@ -1,16 +1,16 @@
 // Where does restoring darken real pages? A count cannot tell mended fading from a darkened smudge, so the most darkened
 // part of each of the worst pages is drawn: the scan, then each model's result.
-// Usage: tsx bench/darkened.ts SHEET.png MODEL [MODEL...]
-import { mapInOrder } from '../src/base/concurrency.js';
-import { stemOf } from '../src/base/files.js';
-import { sum } from '../src/base/numbers.js';
-import { findImages } from '../src/formats/image-files.js';
-import { readRgb } from '../src/formats/picture.js';
-import { blankRaster, clipBox, crop, paste, type Raster } from '../src/image/raster.js';
-import { toSharp } from '../src/image/resize.js';
-import { propose } from '../src/restore/propose.js';
-import { loadPredictor } from '../src/restore/restorer.js';
-import { corpusPath } from './support.js';
+// Usage: node bench/darkened.ts SHEET.png MODEL [MODEL...]
+import { mapInOrder } from '../src/base/concurrency.ts';
+import { stemOf } from '../src/base/files.ts';
+import { sum } from '../src/base/numbers.ts';
+import { findImages } from '../src/formats/image-files.ts';
+import { readRgb } from '../src/formats/picture.ts';
+import { blankRaster, clipBox, crop, paste, type Raster } from '../src/image/raster.ts';
+import { toSharp } from '../src/image/resize.ts';
+import { propose } from '../src/restore/propose.ts';
+import { loadPredictor } from '../src/restore/restorer.ts';
+import { corpusPath } from './support.ts';
 
 /** A pixel is darkened if its green falls by this many levels. */
 const LEVELS = 16;

@@ -1,9 +1,9 @@
-import { mean } from '../src/base/numbers.js';
-import { MIN_DOT_AREA } from '../src/evaluate/harm.js';
-import { MAX_DOT_AREA } from '../src/evaluate/probes.js';
-import { componentsOf } from '../src/image/components.js';
-import { levelsOf } from '../src/image/levels.js';
-import { type Raster, toGrey } from '../src/image/raster.js';
+import { mean } from '../src/base/numbers.ts';
+import { MIN_DOT_AREA } from '../src/evaluate/harm.ts';
+import { MAX_DOT_AREA } from '../src/evaluate/probes.ts';
+import { componentsOf } from '../src/image/components.ts';
+import { levelsOf } from '../src/image/levels.ts';
+import { type Raster, toGrey } from '../src/image/raster.ts';
 
 /**
  * The dot-sized marks that are darker than `firm` in `own`, and those of them that are not half that dark in `other`.

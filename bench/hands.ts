@@ -1,22 +1,22 @@
 // Is plain writing kept, whatever the hand? Lines are cut from every untranscribed page, paled, and shown to the network
 // as if the rest of their page were still dark. Mirrored, they stand for a hand that leans the other way.
-// Usage: tsx bench/hands.ts [MODEL...]
-import { mean } from '../src/base/numbers.js';
-import { findImages } from '../src/formats/image-files.js';
-import { readRgb } from '../src/formats/picture.js';
-import { tonesOf } from '../src/image/levels.js';
-import { boundsOf } from '../src/image/polygon.js';
-import { clipBox, crop, growBox, LINE_HEIGHT, type Raster } from '../src/image/raster.js';
-import { resize, toStrip } from '../src/image/resize.js';
-import { mirrored } from '../src/image/turn.js';
-import { readingStretch } from '../src/nets/reading.js';
-import { findLines } from '../src/page/find-lines.js';
-import { pageLineHeight } from '../src/page/scale.js';
-import { findWrittenArea } from '../src/page/written-area.js';
-import type { Predictor } from '../src/restore/predictor.js';
-import { loadPredictor } from '../src/restore/restorer.js';
-import { strokesKept } from './strokes-kept.js';
-import { corpusPath } from './support.js';
+// Usage: node bench/hands.ts [MODEL...]
+import { mean } from '../src/base/numbers.ts';
+import { findImages } from '../src/formats/image-files.ts';
+import { readRgb } from '../src/formats/picture.ts';
+import { tonesOf } from '../src/image/levels.ts';
+import { boundsOf } from '../src/image/polygon.ts';
+import { clipBox, crop, growBox, LINE_HEIGHT, type Raster } from '../src/image/raster.ts';
+import { resize, toStrip } from '../src/image/resize.ts';
+import { mirrored } from '../src/image/turn.ts';
+import { readingStretch } from '../src/nets/reading.ts';
+import { findLines } from '../src/page/find-lines.ts';
+import { pageLineHeight } from '../src/page/scale.ts';
+import { findWrittenArea } from '../src/page/written-area.ts';
+import type { Predictor } from '../src/restore/predictor.ts';
+import { loadPredictor } from '../src/restore/restorer.ts';
+import { strokesKept } from './strokes-kept.ts';
+import { corpusPath } from './support.ts';
 
 /** The share of its darkness that the ink keeps. */
 const STRENGTHS = [1, 0.7, 0.4];

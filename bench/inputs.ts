@@ -1,15 +1,15 @@
 // What the benchmarks run on: the corpus's lines under the benchmark's damage, and its pages at an archive's size.
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Random } from '../src/base/random.js';
-import { openDataset } from '../src/corpus/dataset.js';
-import { cutLine, loadScans } from '../src/corpus/lines.js';
-import { applyDamage } from '../src/damage/damage.js';
-import { encodePng, readRgb } from '../src/formats/picture.js';
-import { toPublishedHeight } from '../src/image/pillow-resize.js';
-import type { Raster } from '../src/image/raster.js';
-import { resize, toSharp } from '../src/image/resize.js';
-import { corpusPath, scratch } from './support.js';
+import { Random } from '../src/base/random.ts';
+import { openDataset } from '../src/corpus/dataset.ts';
+import { cutLine, loadScans } from '../src/corpus/lines.ts';
+import { applyDamage } from '../src/damage/damage.ts';
+import { encodePng, readRgb } from '../src/formats/picture.ts';
+import { toPublishedHeight } from '../src/image/pillow-resize.ts';
+import type { Raster } from '../src/image/raster.ts';
+import { resize, toSharp } from '../src/image/resize.ts';
+import { corpusPath, scratch } from './support.ts';
 
 export const root = scratch();
 

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { run, scratch, secondsFor } from './support.js';
+import { run, scratch, secondsFor } from './support.ts';
 
 const root = scratch();
 const tarball = run('npm', ['pack', '--silent', '--pack-destination', root]).trim().split('\n').at(-1) as string;

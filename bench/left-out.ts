@@ -1,19 +1,19 @@
 // Trains the compact network from scratch without some kinds of damage, and scores it on `test` lines that have only those.
-// Usage: tsx bench/left-out.ts STEPS KIND...
+// Usage: node bench/left-out.ts STEPS KIND...
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Random } from '../src/base/random.js';
-import { openDataset } from '../src/corpus/dataset.js';
-import { loadStrips } from '../src/corpus/lines.js';
-import { applyDamage } from '../src/damage/damage.js';
-import { DAMAGE_KINDS, type DamageKind, PROFILES } from '../src/damage/profiles.js';
-import { difference, type Share } from '../src/evaluate/difference.js';
-import { psnr } from '../src/image/psnr.js';
-import { restoreImage } from '../src/restore/restore-image.js';
-import { loadPredictor } from '../src/restore/restorer.js';
-import { loadRecipe } from '../src/train/recipe.js';
-import { train } from '../src/train/train.js';
-import { corpusPath, scratch } from './support.js';
+import { Random } from '../src/base/random.ts';
+import { openDataset } from '../src/corpus/dataset.ts';
+import { loadStrips } from '../src/corpus/lines.ts';
+import { applyDamage } from '../src/damage/damage.ts';
+import { DAMAGE_KINDS, type DamageKind, PROFILES } from '../src/damage/profiles.ts';
+import { difference, type Share } from '../src/evaluate/difference.ts';
+import { psnr } from '../src/image/psnr.ts';
+import { restoreImage } from '../src/restore/restore-image.ts';
+import { loadPredictor } from '../src/restore/restorer.ts';
+import { loadRecipe } from '../src/train/recipe.ts';
+import { train } from '../src/train/train.ts';
+import { corpusPath, scratch } from './support.ts';
 
 const [steps, ...leftOut] = process.argv.slice(2) as [string, ...DamageKind[]];
 const [root, data] = [scratch(), [corpusPath('manuscripts')]];

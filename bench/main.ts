@@ -1,12 +1,12 @@
 // Times every feature beside its peer, and prints the table. Run it on an idle machine.
 // Usage: npm run bench [-- JOB...]
-import { benchDamage } from './jobs/damage.js';
-import { benchLines } from './jobs/lines.js';
-import { benchMetrics } from './jobs/metrics.js';
-import { benchOthers } from './jobs/others.js';
-import { benchBook, benchPages } from './jobs/pages.js';
-import { benchRead } from './jobs/read.js';
-import { benchTraining } from './jobs/training.js';
+import { benchDamage } from './jobs/damage.ts';
+import { benchLines } from './jobs/lines.ts';
+import { benchMetrics } from './jobs/metrics.ts';
+import { benchOthers } from './jobs/others.ts';
+import { benchBook, benchPages } from './jobs/pages.ts';
+import { benchRead } from './jobs/read.ts';
+import { benchTraining } from './jobs/training.ts';
 
 const JOBS = {
   lines: benchLines,

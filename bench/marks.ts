@@ -1,22 +1,22 @@
 // Which dot-sized marks does restoring take from real pages, and which does it add? A count cannot tell a dot from a
 // speck, so the darkest of each are drawn, before and after, on two sheets. With DATA, its lines are restored singly instead.
-// Usage: tsx bench/marks.ts FOLDER_FOR_SHEETS [MODEL] [DATA]
+// Usage: node bench/marks.ts FOLDER_FOR_SHEETS [MODEL] [DATA]
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { mean } from '../src/base/numbers.js';
-import { openDataset } from '../src/corpus/dataset.js';
-import { loadStrips } from '../src/corpus/lines.js';
-import { findImages } from '../src/formats/image-files.js';
-import { readRgb } from '../src/formats/picture.js';
-import { blankRaster, clipBox, crop, paste, type Raster } from '../src/image/raster.js';
-import { toSharp } from '../src/image/resize.js';
-import { cellsOf, forPixelsOf } from '../src/page/cells.js';
-import { findWrittenArea } from '../src/page/written-area.js';
-import { propose } from '../src/restore/propose.js';
-import { restoreImage } from '../src/restore/restore-image.js';
-import { loadPredictor } from '../src/restore/restorer.js';
-import { dotMarks, lineDarkness } from './dot-marks.js';
-import { corpusPath } from './support.js';
+import { mean } from '../src/base/numbers.ts';
+import { openDataset } from '../src/corpus/dataset.ts';
+import { loadStrips } from '../src/corpus/lines.ts';
+import { findImages } from '../src/formats/image-files.ts';
+import { readRgb } from '../src/formats/picture.ts';
+import { blankRaster, clipBox, crop, paste, type Raster } from '../src/image/raster.ts';
+import { toSharp } from '../src/image/resize.ts';
+import { cellsOf, forPixelsOf } from '../src/page/cells.ts';
+import { findWrittenArea } from '../src/page/written-area.ts';
+import { propose } from '../src/restore/propose.ts';
+import { restoreImage } from '../src/restore/restore-image.ts';
+import { loadPredictor } from '../src/restore/restorer.ts';
+import { dotMarks, lineDarkness } from './dot-marks.ts';
+import { corpusPath } from './support.ts';
 
 /** A mark has this share of the ink's darkness. */
 const FIRM = 0.35;

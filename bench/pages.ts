@@ -1,17 +1,17 @@
 // What restoring whole pages does to the `test` manuscripts: how their lines read, and what stays identical.
-// Usage: tsx bench/pages.ts [SPLIT]
+// Usage: node bench/pages.ts [SPLIT]
 import { readFile } from 'node:fs/promises';
-import { mean } from '../src/base/numbers.js';
-import { openDataset } from '../src/corpus/dataset.js';
-import { cutLine, loadScans } from '../src/corpus/lines.js';
-import { decodePicture } from '../src/formats/picture.js';
-import { type Raster, toRgb } from '../src/image/raster.js';
-import { loadReader } from '../src/readers/open-reader.js';
-import { restoreImage } from '../src/restore/restore-image.js';
-import { loadPredictor, Restorer } from '../src/restore/restorer.js';
-import { normalizeText } from '../src/text/arabic.js';
-import { characterErrors, type Errors, errorRate } from '../src/text/edits.js';
-import { corpusPath } from './support.js';
+import { mean } from '../src/base/numbers.ts';
+import { openDataset } from '../src/corpus/dataset.ts';
+import { cutLine, loadScans } from '../src/corpus/lines.ts';
+import { decodePicture } from '../src/formats/picture.ts';
+import { type Raster, toRgb } from '../src/image/raster.ts';
+import { loadReader } from '../src/readers/open-reader.ts';
+import { restoreImage } from '../src/restore/restore-image.ts';
+import { loadPredictor, Restorer } from '../src/restore/restorer.ts';
+import { normalizeText } from '../src/text/arabic.ts';
+import { characterErrors, type Errors, errorRate } from '../src/text/edits.ts';
+import { corpusPath } from './support.ts';
 
 function identicalShare(one: Raster, other: Raster): number {
   let same = 0;

@@ -1,22 +1,22 @@
 // Does real blank paper, or real show-through, come back darker? And how much of a clean line comes back untouched?
-// Usage: tsx bench/paper.ts PAGES [val|test] [MODEL] [PICTURE.png], where PAGES is made by scripts/sort-untranscribed.ts.
+// Usage: node bench/paper.ts PAGES [val|test] [MODEL] [PICTURE.png], where PAGES is made by scripts/sort-untranscribed.ts.
 import { readdirSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { mean, quantile } from '../src/base/numbers.js';
-import { Random } from '../src/base/random.js';
-import { findBlankWindows } from '../src/corpus/blank-paper.js';
-import { openDataset } from '../src/corpus/dataset.js';
-import { cutLine, loadScans } from '../src/corpus/lines.js';
-import { inkDrawn } from '../src/evaluate/harm.js';
-import { encodePng, readRgb } from '../src/formats/picture.js';
-import { levelsOf } from '../src/image/levels.js';
-import { estimateLineHeight } from '../src/image/line-height.js';
-import { psnr } from '../src/image/psnr.js';
-import { clipBox, crop, growBox, type Raster, stack, toGrey } from '../src/image/raster.js';
-import { toStrip } from '../src/image/resize.js';
-import { restoreImage } from '../src/restore/restore-image.js';
-import { loadPredictor } from '../src/restore/restorer.js';
-import { corpusPath } from './support.js';
+import { mean, quantile } from '../src/base/numbers.ts';
+import { Random } from '../src/base/random.ts';
+import { findBlankWindows } from '../src/corpus/blank-paper.ts';
+import { openDataset } from '../src/corpus/dataset.ts';
+import { cutLine, loadScans } from '../src/corpus/lines.ts';
+import { inkDrawn } from '../src/evaluate/harm.ts';
+import { encodePng, readRgb } from '../src/formats/picture.ts';
+import { levelsOf } from '../src/image/levels.ts';
+import { estimateLineHeight } from '../src/image/line-height.ts';
+import { psnr } from '../src/image/psnr.ts';
+import { clipBox, crop, growBox, type Raster, stack, toGrey } from '../src/image/raster.ts';
+import { toStrip } from '../src/image/resize.ts';
+import { restoreImage } from '../src/restore/restore-image.ts';
+import { loadPredictor } from '../src/restore/restorer.ts';
+import { corpusPath } from './support.ts';
 
 const [pages, split = 'test', model, picture] = process.argv.slice(2);
 const { predictor } = await loadPredictor({ model });

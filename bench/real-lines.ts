@@ -1,20 +1,20 @@
 // Two questions of real lines. How much of the gain on real damage is left when each line is cut in many ways, so that
 // the reader's luck evens out? And do the dots of real hands survive on clean lines?
-// Usage: tsx bench/real-lines.ts DATA [val|test] [MODEL...]
-import { mapInOrder, range } from '../src/base/concurrency.js';
-import { sum } from '../src/base/numbers.js';
-import { openDataset } from '../src/corpus/dataset.js';
-import type { Strip } from '../src/corpus/lines.js';
-import { difference, figureOf, type Share } from '../src/evaluate/difference.js';
-import type { Method } from '../src/evaluate/harm.js';
-import { loadTestSet } from '../src/evaluate/test-set.js';
-import { blankRaster, LINE_HEIGHT, paste, type Raster } from '../src/image/raster.js';
-import { loadReader } from '../src/readers/open-reader.js';
-import { restoreImage } from '../src/restore/restore-image.js';
-import { loadPredictor } from '../src/restore/restorer.js';
-import { normalizeText } from '../src/text/arabic.js';
-import { characterErrors } from '../src/text/edits.js';
-import { dotMarks, lineDarkness } from './dot-marks.js';
+// Usage: node bench/real-lines.ts DATA [val|test] [MODEL...]
+import { mapInOrder, range } from '../src/base/concurrency.ts';
+import { sum } from '../src/base/numbers.ts';
+import { openDataset } from '../src/corpus/dataset.ts';
+import type { Strip } from '../src/corpus/lines.ts';
+import { difference, figureOf, type Share } from '../src/evaluate/difference.ts';
+import type { Method } from '../src/evaluate/harm.ts';
+import { loadTestSet } from '../src/evaluate/test-set.ts';
+import { blankRaster, LINE_HEIGHT, paste, type Raster } from '../src/image/raster.ts';
+import { loadReader } from '../src/readers/open-reader.ts';
+import { restoreImage } from '../src/restore/restore-image.ts';
+import { loadPredictor } from '../src/restore/restorer.ts';
+import { normalizeText } from '../src/text/arabic.ts';
+import { characterErrors } from '../src/text/edits.ts';
+import { dotMarks, lineDarkness } from './dot-marks.ts';
 
 /** A line is cut with each of this many margins at its left, and as many above it. */
 const MARGINS = 4;

@@ -1,26 +1,26 @@
 // Takes steps of `recaware` with the full-size networks on one fixed batch, and watches the critic.
-// Usage: tsx bench/recaware.ts [HATFORMER] [STEPS]
-import { Random } from '../src/base/random.js';
-import { openDataset } from '../src/corpus/dataset.js';
-import { loadStrips } from '../src/corpus/lines.js';
-import { benchmarkVariants } from '../src/damage/variants.js';
-import { openDevice } from '../src/engine/torch/device.js';
-import { TorchOps } from '../src/engine/torch/ops.js';
-import { scope } from '../src/engine/torch/tensor.js';
-import { STRIP_WIDTH } from '../src/image/pillow-resize.js';
-import { restorerNetwork } from '../src/nets/architecture.js';
-import { initialWeights } from '../src/nets/layers.js';
-import { digestOf } from '../src/nets/model-file.js';
-import { RESNET_50 } from '../src/nets/resnet.js';
-import { HatFormer } from '../src/readers/hatformer/hatformer.js';
-import type { Critic } from '../src/train/critic.js';
-import { hatformerCritic } from '../src/train/hatformer-critic.js';
-import { Optimizer } from '../src/train/optimizer.js';
-import { Perceptual } from '../src/train/perceptual.js';
-import { loadRecipe } from '../src/train/recipe.js';
-import { collate } from '../src/train/sampling/pairs.js';
-import { reasonToSkip, restorerLosses } from '../src/train/tasks/restore-loss.js';
-import { corpusPath, secondsFor } from './support.js';
+// Usage: node bench/recaware.ts [HATFORMER] [STEPS]
+import { Random } from '../src/base/random.ts';
+import { openDataset } from '../src/corpus/dataset.ts';
+import { loadStrips } from '../src/corpus/lines.ts';
+import { benchmarkVariants } from '../src/damage/variants.ts';
+import { openDevice } from '../src/engine/torch/device.ts';
+import { TorchOps } from '../src/engine/torch/ops.ts';
+import { scope } from '../src/engine/torch/tensor.ts';
+import { STRIP_WIDTH } from '../src/image/pillow-resize.ts';
+import { restorerNetwork } from '../src/nets/architecture.ts';
+import { initialWeights } from '../src/nets/layers.ts';
+import { digestOf } from '../src/nets/model-file.ts';
+import { RESNET_50 } from '../src/nets/resnet.ts';
+import { HatFormer } from '../src/readers/hatformer/hatformer.ts';
+import type { Critic } from '../src/train/critic.ts';
+import { hatformerCritic } from '../src/train/hatformer-critic.ts';
+import { Optimizer } from '../src/train/optimizer.ts';
+import { Perceptual } from '../src/train/perceptual.ts';
+import { loadRecipe } from '../src/train/recipe.ts';
+import { collate } from '../src/train/sampling/pairs.ts';
+import { reasonToSkip, restorerLosses } from '../src/train/tasks/restore-loss.ts';
+import { corpusPath, secondsFor } from './support.ts';
 
 const [name = 'Archatext/hatformer-arams28k', steps = '12'] = process.argv.slice(2);
 const recipe = await loadRecipe('recaware');

@@ -1,12 +1,12 @@
 // Trains the 31.04 M generator and the compact one for the same wall time, on the same data, and scores both on `test`.
-// Usage: tsx bench/same-time.ts [SECONDS]
+// Usage: node bench/same-time.ts [SECONDS]
 import { cp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { mean } from '../src/base/numbers.js';
-import { openDataset } from '../src/corpus/dataset.js';
-import { evaluate, formatEvaluation, train } from '../src/index.js';
-import { loadRecipe } from '../src/train/recipe.js';
-import { corpusPath, scratch } from './support.js';
+import { mean } from '../src/base/numbers.ts';
+import { openDataset } from '../src/corpus/dataset.ts';
+import { evaluate, formatEvaluation, train } from '../src/index.ts';
+import { loadRecipe } from '../src/train/recipe.ts';
+import { corpusPath, scratch } from './support.ts';
 
 const seconds = Number(process.argv[2] ?? 180);
 const root = scratch();

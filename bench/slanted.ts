@@ -1,18 +1,18 @@
 // Is a pale gloss kept, and show-through dropped, at every angle? A square of each page's writing is paled and turned,
 // as it is and mirrored, and shown to the network as if the rest of the page had dark ink.
-// Usage: tsx bench/slanted.ts [val|test] [MODEL...]
-import { mean } from '../src/base/numbers.js';
-import { Random } from '../src/base/random.js';
-import { openDataset } from '../src/corpus/dataset.js';
-import { loadScans } from '../src/corpus/lines.js';
-import { tonesOf } from '../src/image/levels.js';
-import { boundsOf } from '../src/image/polygon.js';
-import { type Colour, crop, LINE_HEIGHT, type Raster } from '../src/image/raster.js';
-import { fromSharp, resize, toSharp } from '../src/image/resize.js';
-import { pageLineHeight } from '../src/page/scale.js';
-import { loadPredictor } from '../src/restore/restorer.js';
-import { strokesKept } from './strokes-kept.js';
-import { corpusPath } from './support.js';
+// Usage: node bench/slanted.ts [val|test] [MODEL...]
+import { mean } from '../src/base/numbers.ts';
+import { Random } from '../src/base/random.ts';
+import { openDataset } from '../src/corpus/dataset.ts';
+import { loadScans } from '../src/corpus/lines.ts';
+import { tonesOf } from '../src/image/levels.ts';
+import { boundsOf } from '../src/image/polygon.ts';
+import { type Colour, crop, LINE_HEIGHT, type Raster } from '../src/image/raster.ts';
+import { fromSharp, resize, toSharp } from '../src/image/resize.ts';
+import { pageLineHeight } from '../src/page/scale.ts';
+import { loadPredictor } from '../src/restore/restorer.ts';
+import { strokesKept } from './strokes-kept.ts';
+import { corpusPath } from './support.ts';
 
 const ANGLES = [0, 45, 90, 135, 180, 225, 270, 315];
 /** The share of the light that the paled ink takes, and its blur in pixels. */

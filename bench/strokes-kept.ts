@@ -1,8 +1,8 @@
-import { mean } from '../src/base/numbers.js';
-import { evenField } from '../src/image/planes.js';
-import type { Colour, Raster } from '../src/image/raster.js';
-import { READING_PAPER } from '../src/nets/reading.js';
-import type { Predictor } from '../src/restore/predictor.js';
+import { mean } from '../src/base/numbers.ts';
+import { evenField } from '../src/image/planes.ts';
+import type { Colour, Raster } from '../src/image/raster.ts';
+import { READING_PAPER } from '../src/nets/reading.ts';
+import type { Predictor } from '../src/restore/predictor.ts';
 
 /** The share of the strokes' cores that the network leaves at least 40% as dark. `contrast` is the share of the light that they take. */
 export async function strokesKept(

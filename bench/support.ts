@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { mapInOrder, range } from '../src/base/concurrency.js';
-import { quantile, sum } from '../src/base/numbers.js';
+import { mapInOrder, range } from '../src/base/concurrency.ts';
+import { quantile, sum } from '../src/base/numbers.ts';
 
 export const CLI = resolve('dist/cli/main.js');
 

@@ -23,7 +23,7 @@ const LAYERS = [
 ];
 
 const root = process.argv[2] ?? 'src';
-const layerOf = (path: string): number => LAYERS.indexOf(relative(root, path).split(sep)[0].replace(/\.js$/, '.ts'));
+const layerOf = (path: string): number => LAYERS.indexOf(relative(root, path).split(sep)[0]);
 
 const faults: string[] = [];
 for (const name of readdirSync(root, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.ts'))) {

@@ -1,10 +1,10 @@
 // A made-up leaf on a scanner's backing, of which everything is known: for the examples, the tests and the benchmarks.
-import { Random } from '../src/base/random.js';
-import { findFonts, SHIPPED_FONTS } from '../src/corpus/fonts.js';
-import { layOnPaper, makePaper } from '../src/corpus/lay-on-paper.js';
-import { renderLine } from '../src/corpus/render.js';
-import { applyDamage } from '../src/damage/damage.js';
-import { cornersOf } from '../src/image/polygon.js';
+import { Random } from '../src/base/random.ts';
+import { findFonts, SHIPPED_FONTS } from '../src/corpus/fonts.ts';
+import { layOnPaper, makePaper } from '../src/corpus/lay-on-paper.ts';
+import { renderLine } from '../src/corpus/render.ts';
+import { applyDamage } from '../src/damage/damage.ts';
+import { cornersOf } from '../src/image/polygon.ts';
 import {
   type Box,
   blankRaster,
@@ -15,9 +15,9 @@ import {
   LINE_HEIGHT,
   paste,
   type Raster,
-} from '../src/image/raster.js';
-import { resize } from '../src/image/resize.js';
-import { altoOf } from './write-alto.js';
+} from '../src/image/raster.ts';
+import { resize } from '../src/image/resize.ts';
+import { altoOf } from './write-alto.ts';
 
 export const SENTENCES = [
   'وجدت هذه النسخة في خزانة قديمة بين كتب كثيرة',

@@ -1,15 +1,15 @@
 // Renders the example lines and pages and the probe line, and damages the examples.
-// Usage: tsx scripts/make-examples.ts
+// Usage: node scripts/make-examples.ts
 import { mkdir, rm, writeFile } from 'node:fs/promises';
-import { Random } from '../src/base/random.js';
-import { findFonts, SHIPPED_FONTS } from '../src/corpus/fonts.js';
-import { chooseInk, layOnPaper, makePaper } from '../src/corpus/lay-on-paper.js';
-import { renderLine } from '../src/corpus/render.js';
-import { damageFiles } from '../src/damage/damage-files.js';
-import { encodePng } from '../src/formats/picture.js';
-import { blankRaster, crop, LINE_HEIGHT, paste, type Raster } from '../src/image/raster.js';
-import { resize, toSharp, toStrip } from '../src/image/resize.js';
-import { makePage, SENTENCES } from './example-page.js';
+import { Random } from '../src/base/random.ts';
+import { findFonts, SHIPPED_FONTS } from '../src/corpus/fonts.ts';
+import { chooseInk, layOnPaper, makePaper } from '../src/corpus/lay-on-paper.ts';
+import { renderLine } from '../src/corpus/render.ts';
+import { damageFiles } from '../src/damage/damage-files.ts';
+import { encodePng } from '../src/formats/picture.ts';
+import { blankRaster, crop, LINE_HEIGHT, paste, type Raster } from '../src/image/raster.ts';
+import { resize, toSharp, toStrip } from '../src/image/resize.ts';
+import { makePage, SENTENCES } from './example-page.ts';
 
 const [font] = await findFonts(SHIPPED_FONTS);
 

@@ -1,19 +1,19 @@
 // Measures what a shipped restorer's values span, for running it in 8 bits. `eval` must then show that it is as good.
-// Usage: tsx scripts/measure-ranges.ts compact models/compact-int8.json DATA...
+// Usage: node scripts/measure-ranges.ts compact models/compact-int8.json DATA...
 import { rm, writeFile } from 'node:fs/promises';
-import { quantile } from '../src/base/numbers.js';
-import { openDataset } from '../src/corpus/dataset.js';
-import { packTrainingData } from '../src/corpus/pack.js';
-import { PixelStore } from '../src/corpus/store.js';
-import { type Ranges, sumAfter } from '../src/engine/onnx/int8.js';
-import type { Conv } from '../src/engine/ops.js';
-import { TorchOps, uploadWeights } from '../src/engine/torch/ops.js';
-import { scope, type Tensor } from '../src/engine/torch/tensor.js';
-import { restorerNetwork } from '../src/nets/architecture.js';
-import { loadModel } from '../src/nets/model-file.js';
-import { type MixedSampling, parseRecipe, type RestorerRecipe } from '../src/train/recipe.js';
-import { mixedBatches } from '../src/train/sampling/mixed-batches.js';
-import { inputOf } from '../src/train/tasks/restore-loss.js';
+import { quantile } from '../src/base/numbers.ts';
+import { openDataset } from '../src/corpus/dataset.ts';
+import { packTrainingData } from '../src/corpus/pack.ts';
+import { PixelStore } from '../src/corpus/store.ts';
+import { type Ranges, sumAfter } from '../src/engine/onnx/int8.ts';
+import type { Conv } from '../src/engine/ops.ts';
+import { TorchOps, uploadWeights } from '../src/engine/torch/ops.ts';
+import { scope, type Tensor } from '../src/engine/torch/tensor.ts';
+import { restorerNetwork } from '../src/nets/architecture.ts';
+import { loadModel } from '../src/nets/model-file.ts';
+import { type MixedSampling, parseRecipe, type RestorerRecipe } from '../src/train/recipe.ts';
+import { mixedBatches } from '../src/train/sampling/mixed-batches.ts';
+import { inputOf } from '../src/train/tasks/restore-loss.ts';
 
 const STEPS = 100;
 /** A range holds all that this share of the batches reach; to clip the rest costs less than coarser steps would. */
@@ -30,7 +30,7 @@ class RecordingOps extends TorchOps {
       if (own < low) low = own;
       if (own > high) high = own;
     }
-    extremes.set(name, [...(extremes.get(name) ?? []), [low, high]]);
+    extremes.getOrInsert(name, []).push([low, high]);
     return value;
   }
 

@@ -4,8 +4,9 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 requirements=test/oracles/requirements.txt
-cmp -s "$requirements" .venv/requirements.txt && exit 0
-python3 -m venv --system-site-packages .venv
+python=python$(<.python-version)
+cmp -s "$requirements" .venv/requirements.txt && [ -x ".venv/bin/$python" ] && exit 0
+"$python" -m venv --clear --system-site-packages .venv
 .venv/bin/python -m pip install -qq -r "$requirements"
 # timm asks for torchvision, which its ResNet does not use and which must match one build of torch exactly.
 .venv/bin/python -m pip install -qq --no-deps "timm==$(sed -n 's/^# timm==//p' "$requirements")"

@@ -1,12 +1,12 @@
 // Copies the corpus's untranscribed pages to OUT/pages, those with model-labelled lines to OUT/labelled as well, and its
 // ink-masked pages to OUT/masked, each with a `books.csv`.
-// Usage: tsx scripts/sort-untranscribed.ts CORPUS OUT
+// Usage: node scripts/sort-untranscribed.ts CORPUS OUT
 import { cp, readdir, readFile, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { parse } from 'csv-parse/sync';
-import { packagePath } from '../src/base/files.js';
-import { readRgb } from '../src/formats/picture.js';
-import { altoOf } from './write-alto.js';
+import { packagePath } from '../src/base/files.ts';
+import { readRgb } from '../src/formats/picture.ts';
+import { altoOf } from './write-alto.ts';
 
 /** Never trained on: their blank paper and show-through are where harm is measured. */
 const HELD_OUT: Record<string, string[]> = {

@@ -1,11 +1,11 @@
 // Takes the README's picture of the review page, on the example pages. Build first.
-// Usage: tsx scripts/take-screenshot.ts
+// Usage: node scripts/take-screenshot.ts
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import sharp from 'sharp';
-import { restoreFiles } from '../src/index.js';
-import { openBrowser, settled, startServer } from '../test/support/browser.js';
+import { restoreFiles } from '../src/index.ts';
+import { openBrowser, settled, startServer } from '../test/support/browser.ts';
 
 const root = mkdtempSync(join(tmpdir(), 'tarmim-'));
 await restoreFiles(['examples/pages', 'examples/damaged'], join(root, 'examples'));

@@ -1,6 +1,6 @@
-import { escapeMarkup } from '../src/base/markup.js';
-import { boundsOf, type Point } from '../src/image/polygon.js';
-import type { Box, Size } from '../src/image/raster.js';
+import { escapeMarkup } from '../src/base/markup.ts';
+import { boundsOf, type Point } from '../src/image/polygon.ts';
+import type { Box, Size } from '../src/image/raster.ts';
 
 export interface AltoLine {
   polygon: Point[];

@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { makePage } from '../scripts/example-page.js';
-import { sha256 } from '../src/base/files.js';
-import { mean } from '../src/base/numbers.js';
-import { loadProfile } from '../src/damage/profile-file.js';
-import { encodePng } from '../src/formats/picture.js';
-import { adapt, calibrate, damage, evaluate, formatEvaluation, Restorer, restore, train } from '../src/index.js';
-import { digestOf, loadModel, saveModel } from '../src/nets/model-file.js';
-import { example, folder, recipeFile, smallCorpus, tarmim } from './support/helpers.js';
+import { makePage } from '../scripts/example-page.ts';
+import { sha256 } from '../src/base/files.ts';
+import { mean } from '../src/base/numbers.ts';
+import { loadProfile } from '../src/damage/profile-file.ts';
+import { encodePng } from '../src/formats/picture.ts';
+import { adapt, calibrate, damage, evaluate, formatEvaluation, Restorer, restore, train } from '../src/index.ts';
+import { digestOf, loadModel, saveModel } from '../src/nets/model-file.ts';
+import { example, folder, recipeFile, smallCorpus, tarmim } from './support/helpers.ts';
 
 const [first, second] = await Promise.all([1, 2].map((n) => makePage(n, `p${n}.png`)));
 const [one, two] = await Promise.all([first.clean, second.clean].map((image) => encodePng(image)));

@@ -4,10 +4,10 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync 
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
-import { sha256 } from '../src/base/files.js';
-import { Restorer, restoreFiles } from '../src/index.js';
-import { CLI, folder, listing, reportIn, tarmim } from './support/helpers.js';
-import { otherScrap, page, pagePng } from './support/pages.js';
+import { sha256 } from '../src/base/files.ts';
+import { Restorer, restoreFiles } from '../src/index.ts';
+import { CLI, folder, listing, reportIn, tarmim } from './support/helpers.ts';
+import { otherScrap, page, pagePng } from './support/pages.ts';
 
 const COUNT = 12;
 const scans = {};

@@ -3,12 +3,12 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import ort from 'onnxruntime-node';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
-import { encodePng, readRgb } from '../src/formats/picture.js';
-import { toPlanes } from '../src/image/planes.js';
-import { crop } from '../src/image/raster.js';
-import { resize } from '../src/image/resize.js';
-import { exportModel, Restorer, restoreFiles } from '../src/index.js';
-import { example, folder, largestDifference, oracle, tarmim } from './support/helpers.js';
+import { encodePng, readRgb } from '../src/formats/picture.ts';
+import { toPlanes } from '../src/image/planes.ts';
+import { crop } from '../src/image/raster.ts';
+import { resize } from '../src/image/resize.ts';
+import { exportModel, Restorer, restoreFiles } from '../src/index.ts';
+import { example, folder, largestDifference, oracle, tarmim } from './support/helpers.ts';
 
 const FULL_SIZE = Boolean(process.env.TARMIM_FULL_SIZE);
 const BASE = FULL_SIZE ? '64' : '4';

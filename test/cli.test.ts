@@ -3,8 +3,8 @@ import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { restore } from '../src/index.js';
-import { CLI, example, folder, listing, tarmim } from './support/helpers.js';
+import { restore } from '../src/index.ts';
+import { CLI, example, folder, listing, tarmim } from './support/helpers.ts';
 
 const png = readFileSync(example('damaged', 1));
 const tiff = await sharp(png).tiff({ compression: 'lzw' }).toBuffer();
@@ -98,9 +98,9 @@ test.each([
 
 test('the import check refuses an import that points up', () => {
   const source = folder({
-    'image/a.ts': "import { b } from '../train/b.js';",
-    'train/b.ts': "import { a } from '../image/a.js';",
+    'image/a.ts': "import { b } from '../train/b.ts';",
+    'train/b.ts': "import { a } from '../image/a.ts';",
   });
-  const { status, stderr } = spawnSync('npx', ['tsx', 'scripts/check-imports.ts', source], { encoding: 'utf8' });
+  const { status, stderr } = spawnSync(process.execPath, ['scripts/check-imports.ts', source], { encoding: 'utf8' });
   expect([status, stderr.match(/which is above it/g).length]).toEqual([1, 1]);
 });

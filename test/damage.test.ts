@@ -1,21 +1,21 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { mean } from '../src/base/numbers.js';
-import { Random } from '../src/base/random.js';
-import { openDataset } from '../src/corpus/dataset.js';
-import { loadStrips } from '../src/corpus/lines.js';
-import { applyDamage } from '../src/damage/damage.js';
-import { DAMAGE_KINDS, PROFILES } from '../src/damage/profiles.js';
-import { benchmarkVariants } from '../src/damage/variants.js';
-import { ssim } from '../src/evaluate/ssim.js';
-import { readRgb } from '../src/formats/picture.js';
-import { paintOutside, polygonMask } from '../src/image/polygon.js';
-import { psnr } from '../src/image/psnr.js';
-import { blankRaster, copyOf, toGrey, toRgb } from '../src/image/raster.js';
-import { example, folder, SHARED, tarmim } from './support/helpers.js';
+import { mean } from '../src/base/numbers.ts';
+import { Random } from '../src/base/random.ts';
+import { openDataset } from '../src/corpus/dataset.ts';
+import { loadStrips } from '../src/corpus/lines.ts';
+import { applyDamage } from '../src/damage/damage.ts';
+import { DAMAGE_KINDS, PROFILES } from '../src/damage/profiles.ts';
+import { benchmarkVariants } from '../src/damage/variants.ts';
+import { ssim } from '../src/evaluate/ssim.ts';
+import { readRgb } from '../src/formats/picture.ts';
+import { paintOutside, polygonMask } from '../src/image/polygon.ts';
+import { psnr } from '../src/image/psnr.ts';
+import { blankRaster, copyOf, toGrey, toRgb } from '../src/image/raster.ts';
+import { example, folder, SHARED, tarmim } from './support/helpers.ts';
 
 const [line, other] = await Promise.all([1, 2].map((n) => readRgb(example('clean', n))));
 const damage = (image, seed, settings = {}) =>

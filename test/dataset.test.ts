@@ -2,11 +2,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
-import { openDataset } from '../src/corpus/dataset.js';
-import { cutLine, loadScan, loadStrips } from '../src/corpus/lines.js';
-import { listFiles } from '../src/formats/image-files.js';
-import { linePolygons, readLayout } from '../src/formats/layout.js';
-import { example, folder, SHARED } from './support/helpers.js';
+import { openDataset } from '../src/corpus/dataset.ts';
+import { cutLine, loadScan, loadStrips } from '../src/corpus/lines.ts';
+import { listFiles } from '../src/formats/image-files.ts';
+import { linePolygons, readLayout } from '../src/formats/layout.ts';
+import { example, folder, SHARED } from './support/helpers.ts';
 
 const png = readFileSync(example('clean', 1));
 const blank = () => sharp({ create: { width: 400, height: 600, channels: 3, background: '#ccbb99' } });

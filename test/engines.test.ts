@@ -1,17 +1,17 @@
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { zeros } from '../src/base/numbers.js';
-import { onnxRunner } from '../src/engine/onnx/runner.js';
-import { libtorch } from '../src/engine/torch/binding.js';
-import { openDevice } from '../src/engine/torch/device.js';
-import { TorchOps, torchRunner } from '../src/engine/torch/ops.js';
-import { aten, atenAll, gradients, scope, Tensor } from '../src/engine/torch/tensor.js';
-import { suitsWinograd, winogradConv } from '../src/engine/torch/winograd.js';
-import { isReader, networkOf } from '../src/nets/architecture.js';
-import { loadModel } from '../src/nets/model-file.js';
-import { muonStep } from '../src/train/muon.js';
-import { Optimizer } from '../src/train/optimizer.js';
-import { loadRecipe } from '../src/train/recipe.js';
+import { zeros } from '../src/base/numbers.ts';
+import { onnxRunner } from '../src/engine/onnx/runner.ts';
+import { libtorch } from '../src/engine/torch/binding.ts';
+import { openDevice } from '../src/engine/torch/device.ts';
+import { TorchOps, torchRunner } from '../src/engine/torch/ops.ts';
+import { aten, atenAll, gradients, scope, Tensor } from '../src/engine/torch/tensor.ts';
+import { suitsWinograd, winogradConv } from '../src/engine/torch/winograd.ts';
+import { isReader, networkOf } from '../src/nets/architecture.ts';
+import { loadModel } from '../src/nets/model-file.ts';
+import { muonStep } from '../src/train/muon.ts';
+import { Optimizer } from '../src/train/optimizer.ts';
+import { loadRecipe } from '../src/train/recipe.ts';
 import {
   folder,
   largestDifference,
@@ -21,7 +21,7 @@ import {
   readTensors,
   relativeError,
   tensorBytes,
-} from './support/helpers.js';
+} from './support/helpers.ts';
 
 const [compact, reader, critic, published] = await Promise.all(
   ['compact', 'reader', 'critic', 'unimodal'].map(async (name) => (await loadRecipe(name)).architecture),

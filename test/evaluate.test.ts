@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { evaluate } from '../src/index.js';
-import { loadModel, saveModel } from '../src/nets/model-file.js';
-import { example, exampleText, folder, smallCorpus, tarmim } from './support/helpers.js';
+import { evaluate } from '../src/index.ts';
+import { loadModel, saveModel } from '../src/nets/model-file.ts';
+import { example, exampleText, folder, smallCorpus, tarmim } from './support/helpers.ts';
 
 const damagedLines = Object.fromEntries(
   [1, 2, 3].flatMap((n) => [

@@ -4,11 +4,11 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { afterAll, beforeEach, expect, test } from 'vitest';
-import { parseManifest } from '../src/formats/iiif-manifest.js';
-import { readRgb } from '../src/formats/picture.js';
-import { restoreFiles } from '../src/index.js';
-import { folder, largestDifference, listing, SHARED } from './support/helpers.js';
-import { scrap, scrapPng } from './support/pages.js';
+import { parseManifest } from '../src/formats/iiif-manifest.ts';
+import { readRgb } from '../src/formats/picture.ts';
+import { restoreFiles } from '../src/index.ts';
+import { folder, largestDifference, listing, SHARED } from './support/helpers.ts';
+import { scrap, scrapPng } from './support/pages.ts';
 
 let asked = [];
 /** Answers a request in the server's place, if it returns true. */

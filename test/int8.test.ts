@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readRgb } from '../src/formats/picture.js';
-import { psnr } from '../src/image/psnr.js';
-import { restoreFiles } from '../src/index.js';
-import { example, folder } from './support/helpers.js';
+import { readRgb } from '../src/formats/picture.ts';
+import { psnr } from '../src/image/psnr.ts';
+import { restoreFiles } from '../src/index.ts';
+import { example, folder } from './support/helpers.ts';
 
 test('compact-int8 gives all but the same lines as compact, and a folder knows which made them', async () => {
   const [lines, out] = [[1, 2, 3, 4].map((number) => example('damaged', number)), folder()];

@@ -1,18 +1,18 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { aten, gradients, scope, Tensor } from '../src/engine/torch/tensor.js';
-import { encodePng, readRgb } from '../src/formats/picture.js';
-import { toPublishedHeight } from '../src/image/pillow-resize.js';
-import { toPlanes } from '../src/image/planes.js';
-import { crop } from '../src/image/raster.js';
-import { resize } from '../src/image/resize.js';
-import { readFiles, train } from '../src/index.js';
-import { loadModel } from '../src/nets/model-file.js';
-import { RESNET_50, resnet } from '../src/nets/resnet.js';
-import { toCanvas } from '../src/readers/hatformer/canvas.js';
-import { HatFormer } from '../src/readers/hatformer/hatformer.js';
-import { Perceptual } from '../src/train/perceptual.js';
-import { loadRecipe } from '../src/train/recipe.js';
+import { aten, gradients, scope, Tensor } from '../src/engine/torch/tensor.ts';
+import { encodePng, readRgb } from '../src/formats/picture.ts';
+import { toPublishedHeight } from '../src/image/pillow-resize.ts';
+import { toPlanes } from '../src/image/planes.ts';
+import { crop } from '../src/image/raster.ts';
+import { resize } from '../src/image/resize.ts';
+import { readFiles, train } from '../src/index.ts';
+import { loadModel } from '../src/nets/model-file.ts';
+import { RESNET_50, resnet } from '../src/nets/resnet.ts';
+import { toCanvas } from '../src/readers/hatformer/canvas.ts';
+import { HatFormer } from '../src/readers/hatformer/hatformer.ts';
+import { Perceptual } from '../src/train/perceptual.ts';
+import { loadRecipe } from '../src/train/recipe.ts';
 import {
   example,
   exampleText,
@@ -25,7 +25,7 @@ import {
   relativeError,
   smallCorpus,
   tensorBytes,
-} from './support/helpers.js';
+} from './support/helpers.ts';
 
 /** TARMIM_FULL_SIZE names the HATFormer to check in place of the tiny ones. */
 const FULL_SIZE = process.env.TARMIM_FULL_SIZE;

@@ -2,18 +2,18 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { openDataset } from '../src/corpus/dataset.js';
-import { loadStrips } from '../src/corpus/lines.js';
-import { loadReader } from '../src/readers/open-reader.js';
-import { normalizeText } from '../src/text/arabic.js';
-import { characterErrors, errorRate } from '../src/text/edits.js';
-import { folder, SHARED } from './support/helpers.js';
+import { openDataset } from '../src/corpus/dataset.ts';
+import { loadStrips } from '../src/corpus/lines.ts';
+import { loadReader } from '../src/readers/open-reader.ts';
+import { normalizeText } from '../src/text/arabic.ts';
+import { characterErrors, errorRate } from '../src/text/edits.ts';
+import { folder, SHARED } from './support/helpers.ts';
 
 test.skipIf(!SHARED)(
   'the model-labelled lines lie where their text is, and keep the splits of their pages',
   async () => {
     const out = folder();
-    execFileSync('npx', ['tsx', 'scripts/sort-untranscribed.ts', join(SHARED, 'corpus'), out]);
+    execFileSync(process.execPath, ['scripts/sort-untranscribed.ts', join(SHARED, 'corpus'), out]);
     const [labelled, pages] = await Promise.all(['labelled', 'pages'].map((name) => openDataset([join(out, name)], 0)));
     const rows = readFileSync('labels/lines.tsv', 'utf8').trim().split('\n').slice(1);
     expect(labelled.flatMap(({ layout }) => layout.lines.map(({ text }) => text)).sort()).toEqual(

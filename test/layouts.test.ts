@@ -2,14 +2,14 @@ import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
-import { readText } from '../src/base/files.js';
-import { listFiles } from '../src/formats/image-files.js';
-import { pageLines, parseLayout } from '../src/formats/layout.js';
-import { copyLayout } from '../src/formats/layout-copy.js';
-import { readRgb } from '../src/formats/picture.js';
-import { restoreFiles } from '../src/index.js';
-import { folder, listing, oracle, reportIn, SHARED } from './support/helpers.js';
-import { otherScrap, scrapPng } from './support/pages.js';
+import { readText } from '../src/base/files.ts';
+import { listFiles } from '../src/formats/image-files.ts';
+import { pageLines, parseLayout } from '../src/formats/layout.ts';
+import { copyLayout } from '../src/formats/layout-copy.ts';
+import { readRgb } from '../src/formats/picture.ts';
+import { restoreFiles } from '../src/index.ts';
+import { folder, listing, oracle, reportIn, SHARED } from './support/helpers.ts';
+import { otherScrap, scrapPng } from './support/pages.ts';
 
 const line = (id, points, baseline = '10,50 390,50') =>
   `<TextLine id="${id}">${points === undefined ? '' : `<Coords points="${points}"/>`}${baseline && `<Baseline points="${baseline}"/>`}<TextEquiv><Unicode>نص &lt;${id}&gt;\u2028&amp;</Unicode></TextEquiv></TextLine>`;

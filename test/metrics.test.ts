@@ -1,17 +1,17 @@
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Random } from '../src/base/random.js';
-import { difference } from '../src/evaluate/difference.js';
-import { measureInkHarm } from '../src/evaluate/harm.js';
-import { makeProbes } from '../src/evaluate/probes.js';
-import { ssim } from '../src/evaluate/ssim.js';
-import { readRgb } from '../src/formats/picture.js';
-import { psnr } from '../src/image/psnr.js';
-import { blankRaster, copyOf, paste } from '../src/image/raster.js';
-import { hasDotlessLetters, normalizeText } from '../src/text/arabic.js';
-import { alignCharacters, characterErrors, errorRate, wordErrors } from '../src/text/edits.js';
-import { example, folder, oracle } from './support/helpers.js';
+import { Random } from '../src/base/random.ts';
+import { difference } from '../src/evaluate/difference.ts';
+import { measureInkHarm } from '../src/evaluate/harm.ts';
+import { makeProbes } from '../src/evaluate/probes.ts';
+import { ssim } from '../src/evaluate/ssim.ts';
+import { readRgb } from '../src/formats/picture.ts';
+import { psnr } from '../src/image/psnr.ts';
+import { blankRaster, copyOf, paste } from '../src/image/raster.ts';
+import { hasDotlessLetters, normalizeText } from '../src/text/arabic.ts';
+import { alignCharacters, characterErrors, errorRate, wordErrors } from '../src/text/edits.ts';
+import { example, folder, oracle } from './support/helpers.ts';
 
 const arabic = fc.string({ unit: fc.constantFrom(...'ابتن  '), maxLength: 30 }).map((text) => normalizeText(text));
 

@@ -1,15 +1,15 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readRgb } from '../src/formats/picture.js';
-import { psnr } from '../src/image/psnr.js';
-import { blankRaster, copyOf, crop, paste } from '../src/image/raster.js';
-import { findWrittenArea } from '../src/page/written-area.js';
-import { confine } from '../src/restore/confine.js';
-import { keepFirmStrokes } from '../src/restore/keep-firm-strokes.js';
-import { restoreImage } from '../src/restore/restore-image.js';
-import { loadPredictor } from '../src/restore/restorer.js';
-import { SHARED } from './support/helpers.js';
-import { page } from './support/pages.js';
+import { readRgb } from '../src/formats/picture.ts';
+import { psnr } from '../src/image/psnr.ts';
+import { blankRaster, copyOf, crop, paste } from '../src/image/raster.ts';
+import { findWrittenArea } from '../src/page/written-area.ts';
+import { confine } from '../src/restore/confine.ts';
+import { keepFirmStrokes } from '../src/restore/keep-firm-strokes.ts';
+import { restoreImage } from '../src/restore/restore-image.ts';
+import { loadPredictor } from '../src/restore/restorer.ts';
+import { SHARED } from './support/helpers.ts';
+import { page } from './support/pages.ts';
 
 test('a word that the network half erased comes back, with no conjecture beside it, and a faint mark does not', () => {
   const before = crop(page.clean, { left: 160, top: 290, width: 620, height: 700 });

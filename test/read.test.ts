@@ -3,12 +3,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
-import { encodePng, readRgb } from '../src/formats/picture.js';
-import { blankRaster, paste } from '../src/image/raster.js';
-import { straightened } from '../src/image/straighten.js';
-import { read, readFiles } from '../src/index.js';
-import { characterErrors, errorRate } from '../src/text/edits.js';
-import { example, exampleText, folder, tarmim } from './support/helpers.js';
+import { encodePng, readRgb } from '../src/formats/picture.ts';
+import { blankRaster, paste } from '../src/image/raster.ts';
+import { straightened } from '../src/image/straighten.ts';
+import { read, readFiles } from '../src/index.ts';
+import { characterErrors, errorRate } from '../src/text/edits.ts';
+import { example, exampleText, folder, tarmim } from './support/helpers.ts';
 
 const cerOf = (texts) => errorRate(texts.map((text, i) => characterErrors(exampleText(i + 1), text)));
 const readExamples = async (reader) => (await readFiles(['examples/clean'], { reader })).map(({ text }) => text);

@@ -2,9 +2,9 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Restorer, restoreFiles, train } from '../src/index.js';
-import { example, folder, largestDifference, smallCorpus } from './support/helpers.js';
-import { pixelsOf } from './support/pages.js';
+import { Restorer, restoreFiles, train } from '../src/index.ts';
+import { example, folder, largestDifference, smallCorpus } from './support/helpers.ts';
+import { pixelsOf } from './support/pages.ts';
 
 function copyOf(name) {
   const copy = folder();

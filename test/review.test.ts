@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { unzipSync } from 'fflate';
 import sharp from 'sharp';
 import { afterAll, describe, expect, test } from 'vitest';
-import { readRgb } from '../src/formats/picture.js';
-import { restoreFiles } from '../src/index.js';
-import { CHROMIUM, openBrowser, settled, startServer } from './support/browser.js';
-import { folder, listing, reportIn, tarmim } from './support/helpers.js';
-import { otherScrap, page, pagePng, pixelsOf, sameShare, scrapPng } from './support/pages.js';
+import { readRgb } from '../src/formats/picture.ts';
+import { restoreFiles } from '../src/index.ts';
+import { CHROMIUM, openBrowser, settled, startServer } from './support/browser.ts';
+import { folder, listing, reportIn, tarmim } from './support/helpers.ts';
+import { otherScrap, page, pagePng, pixelsOf, sameShare, scrapPng } from './support/pages.ts';
 
 if (!CHROMIUM) console.warn('Chromium is not installed: the tests of the review page in a browser are skipped.');
 const browser = CHROMIUM && (await openBrowser());

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { Random } from '../src/base/random.js';
-import { readRgb } from '../src/formats/picture.js';
-import { blankRaster, paste, toGrey } from '../src/image/raster.js';
-import { toStrip } from '../src/image/resize.js';
-import { smudged } from '../src/train/sampling/smudge.js';
-import { example } from './support/helpers.js';
+import { Random } from '../src/base/random.ts';
+import { readRgb } from '../src/formats/picture.ts';
+import { blankRaster, paste, toGrey } from '../src/image/raster.ts';
+import { toStrip } from '../src/image/resize.ts';
+import { smudged } from '../src/train/sampling/smudge.ts';
+import { example } from './support/helpers.ts';
 
 test('a smudge only darkens, stays paler than ink, and keeps off the padding', async () => {
   const writing = toGrey(await toStrip(await readRgb(example('clean', 1))));

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { fromSharp, toSharp } from '../src/image/resize.js';
-import { mirrored, quarterTurned } from '../src/image/turn.js';
+import { fromSharp, toSharp } from '../src/image/resize.ts';
+import { mirrored, quarterTurned } from '../src/image/turn.ts';
 
 const image = { width: 5, height: 3, channels: 3, data: Uint8Array.from({ length: 45 }, (_, i) => i) };
 

@@ -1,4 +1,4 @@
-import type { Choices, PageSummary } from '../src/server/protocol.js';
+import type { Choices, PageSummary } from '../src/server/protocol.ts';
 
 /** Asks the server, and rejects with its own words if it refuses. */
 export async function ask<T>(method: string, path: string, body?: object, signal?: AbortSignal): Promise<T> {

@@ -1,8 +1,8 @@
 // The folder's pages, the one in view, and what is chosen for them all.
 import { batch, computed, effect, signal } from '@preact/signals';
-import type { BookSummary, Choices } from '../src/server/protocol.js';
-import { ask } from './api.js';
-import { words } from './words.js';
+import type { BookSummary, Choices } from '../src/server/protocol.ts';
+import { ask } from './api.ts';
+import { words } from './words.ts';
 
 export const book = signal<BookSummary | undefined>(undefined);
 export const choices = signal<Choices>({ look: 'faithful', strength: 1, fill: true });

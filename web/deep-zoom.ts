@@ -1,12 +1,12 @@
 // Two linked OpenSeadragon viewers: the main one holds every layer, and its twin holds the scan for side by side.
 import { computed, effect, signal } from '@preact/signals';
 import OpenSeadragon, { type TiledImage, type Viewer } from 'openseadragon';
-import { type Layer, type PageSummary, TILE_SIZE } from '../src/server/protocol.js';
-import { pagePath } from './api.js';
-import { choices, fill, look, page, pageIndex, pageKey, pages } from './book.js';
-import { editionOf } from './review.js';
-import { type Area, draft, mode, overlay, showingScan, wipe } from './view.js';
-import { rightToLeft } from './words.js';
+import { type Layer, type PageSummary, TILE_SIZE } from '../src/server/protocol.ts';
+import { pagePath } from './api.ts';
+import { choices, fill, look, page, pageIndex, pageKey, pages } from './book.ts';
+import { editionOf } from './review.ts';
+import { type Area, draft, mode, overlay, showingScan, wipe } from './view.ts';
+import { rightToLeft } from './words.ts';
 
 /** The part of the page that the main viewer shows, in the page's pixels. */
 export const visible = signal<Area>({ x: 0, y: 0, width: 1, height: 1 });

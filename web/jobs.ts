@@ -1,9 +1,9 @@
 // Adding pages and exporting, which the server does in its own time.
 import { signal } from '@preact/signals';
-import type { JobRequest, JobState } from '../src/server/protocol.js';
-import { ask, download } from './api.js';
-import { allSaved, book, choose, complain, loadBook, notice, showPage } from './book.js';
-import { words } from './words.js';
+import type { JobRequest, JobState } from '../src/server/protocol.ts';
+import { ask, download } from './api.ts';
+import { allSaved, book, choose, complain, loadBook, notice, showPage } from './book.ts';
+import { words } from './words.ts';
 
 const POLL_MS = 300;
 const ACCEPTED = /\.(png|jpe?g|tiff?|webp|jp2|j2k|jpx|jpf|pdf|zip|xml|alto|json)$/i;

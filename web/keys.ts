@@ -1,9 +1,9 @@
-import { choices, choose, pageKey, turnPage } from './book.js';
-import { bringIntoView, panBy, zoomBy } from './deep-zoom.js';
-import { judge, ranked, selected, stepLine, undo } from './review.js';
-import { blink, dialog, draft, mode, overlay, wipe } from './view.js';
-import { rightToLeft } from './words.js';
-import { keepDraft, nudgeDraft, toggleDraft } from './zones.js';
+import { choices, choose, pageKey, turnPage } from './book.ts';
+import { bringIntoView, panBy, zoomBy } from './deep-zoom.ts';
+import { judge, ranked, selected, stepLine, undo } from './review.ts';
+import { blink, dialog, draft, mode, overlay, wipe } from './view.ts';
+import { rightToLeft } from './words.ts';
+import { keepDraft, nudgeDraft, toggleDraft } from './zones.ts';
 
 const ARROWS: Record<string, [across: number, down: number]> = {
   ArrowLeft: [-1, 0],

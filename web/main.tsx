@@ -1,16 +1,16 @@
 import { type JSX, render } from 'preact';
-import { book, complain, loadBook, pages } from './book.js';
-import { addDropped, watchJobs } from './jobs.js';
-import { onKey } from './keys.js';
-import { AddPages } from './parts/add-pages.js';
-import { Dialogs } from './parts/dialogs.js';
-import { LineList } from './parts/line-list.js';
-import { Pager } from './parts/pager.js';
-import { Stage } from './parts/stage.js';
-import { Status } from './parts/status.js';
-import { Toolbar } from './parts/toolbar.js';
-import { dialog } from './view.js';
-import { rightToLeft, switchLanguage, words } from './words.js';
+import { book, complain, loadBook, pages } from './book.ts';
+import { addDropped, watchJobs } from './jobs.ts';
+import { onKey } from './keys.ts';
+import { AddPages } from './parts/add-pages.tsx';
+import { Dialogs } from './parts/dialogs.tsx';
+import { LineList } from './parts/line-list.tsx';
+import { Pager } from './parts/pager.tsx';
+import { Stage } from './parts/stage.tsx';
+import { Status } from './parts/status.tsx';
+import { Toolbar } from './parts/toolbar.tsx';
+import { dialog } from './view.ts';
+import { rightToLeft, switchLanguage, words } from './words.ts';
 
 function App(): JSX.Element {
   const [say, hasPages] = [words.value, pages.value.length > 0];

@@ -1,8 +1,8 @@
 // The lines of the page in view, and what has been decided of them.
 import { batch, computed, effect, signal } from '@preact/signals';
-import type { LineDetail, Outline, PageDecisions, PageDetail, PageSummary, Readings } from '../src/server/protocol.js';
-import { ask, pagePath } from './api.js';
-import { allSaved, choices, complain, fill, look, page, pageKey, save, showPage } from './book.js';
+import type { LineDetail, Outline, PageDecisions, PageDetail, PageSummary, Readings } from '../src/server/protocol.ts';
+import { ask, pagePath } from './api.ts';
+import { allSaved, choices, complain, fill, look, page, pageKey, save, showPage } from './book.ts';
 
 const NONE: PageDecisions = { accepted: [], rejected: [], zones: [] };
 /** Reading costs the server a second, so it waits until the page has been looked at for this long. */

@@ -1,8 +1,8 @@
 // Drawing a zone that must stay untouched, by pointer or by keyboard.
-import type { Outline } from '../src/server/protocol.js';
-import { visible } from './deep-zoom.js';
-import { addZone } from './review.js';
-import { type Area, draft } from './view.js';
+import type { Outline } from '../src/server/protocol.ts';
+import { visible } from './deep-zoom.ts';
+import { addZone } from './review.ts';
+import { type Area, draft } from './view.ts';
 
 export function cornersOf({ x, y, width, height }: Area): Outline {
   return [

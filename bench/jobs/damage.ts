@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { Random } from '../../src/base/random.js';
-import { blankRaster, paste } from '../../src/image/raster.js';
-import { corpusLines, folderOf, root } from '../inputs.js';
-import { built, command, medianSeconds, PEERS_PYTHON, row, run } from '../support.js';
+import { Random } from '../../src/base/random.ts';
+import { blankRaster, paste } from '../../src/image/raster.ts';
+import { corpusLines, folderOf, root } from '../inputs.ts';
+import { built, command, medianSeconds, PEERS_PYTHON, row, run } from '../support.ts';
 
 export async function benchDamage(): Promise<void> {
-  const { applyDamage } = await built<typeof import('../../src/damage/damage.js')>('damage/damage.js');
+  const { applyDamage } = await built<typeof import('../../src/damage/damage.ts')>('damage/damage.js');
   const { strips, all, count } = await corpusLines();
   const full = strips.slice(0, 60).map((_, i) => {
     const strip = blankRaster(1152, 64, 3);

@@ -1,13 +1,13 @@
 import { link } from 'node:fs/promises';
 import { join } from 'node:path';
-import { readRgb } from '../../src/formats/picture.js';
-import { corpusLines, folderOf, root } from '../inputs.js';
-import { built, command, medianSeconds, PYTHON, row, run, secondsFor, secondsInProgram, watched } from '../support.js';
+import { readRgb } from '../../src/formats/picture.ts';
+import { corpusLines, folderOf, root } from '../inputs.ts';
+import { built, command, medianSeconds, PYTHON, row, run, secondsFor, secondsInProgram, watched } from '../support.ts';
 
 const MANY = 10_000;
 
 export async function benchLines(): Promise<void> {
-  const { restoreFiles } = await built<typeof import('../../src/index.js')>('index.js');
+  const { restoreFiles } = await built<typeof import('../../src/index.ts')>('index.js');
   const { count, all, strips, sample } = await corpusLines();
   const [weights, theirs, ours] = [join(root, 'generator.pt'), await folderOf('theirs'), join(root, 'ours')];
   const peer = strips.length / Number(run(PYTHON, ['bench/peers/published_system.py', sample, theirs, weights]));

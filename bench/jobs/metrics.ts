@@ -1,16 +1,16 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Random } from '../../src/base/random.js';
-import { applyDamage } from '../../src/damage/damage.js';
-import { corpusLines, folderOf, root } from '../inputs.js';
-import { built, PYTHON, row, run, secondsFor } from '../support.js';
+import { Random } from '../../src/base/random.ts';
+import { applyDamage } from '../../src/damage/damage.ts';
+import { corpusLines, folderOf, root } from '../inputs.ts';
+import { built, PYTHON, row, run, secondsFor } from '../support.ts';
 
 const LINES = 10_000;
 
 export async function benchMetrics(): Promise<void> {
-  const { characterErrors, wordErrors } = await built<typeof import('../../src/text/edits.js')>('text/edits.js');
-  const { psnr } = await built<typeof import('../../src/image/psnr.js')>('image/psnr.js');
-  const { ssim } = await built<typeof import('../../src/evaluate/ssim.js')>('evaluate/ssim.js');
+  const { characterErrors, wordErrors } = await built<typeof import('../../src/text/edits.ts')>('text/edits.js');
+  const { psnr } = await built<typeof import('../../src/image/psnr.ts')>('image/psnr.js');
+  const { ssim } = await built<typeof import('../../src/evaluate/ssim.ts')>('evaluate/ssim.js');
   const { strips, texts, sample } = await corpusLines();
   const random = new Random('metrics');
   const damaged = strips.map((strip) => applyDamage(strip, { verso: () => strip }, random).image);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { root } from '../inputs.js';
-import { command, corpusPath, row } from '../support.js';
+import { root } from '../inputs.ts';
+import { command, corpusPath, row } from '../support.ts';
 
 /** The commands that have no peer. */
 export async function benchOthers(): Promise<void> {

@@ -2,19 +2,19 @@ import { readdirSync, statSync } from 'node:fs';
 import { link, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import sharp from 'sharp';
-import { mapInOrder } from '../../src/base/concurrency.js';
-import { sum } from '../../src/base/numbers.js';
-import { readRgb } from '../../src/formats/picture.js';
-import { blankRaster, paste } from '../../src/image/raster.js';
-import { toSharp } from '../../src/image/resize.js';
-import { folderOf, largePages, root } from '../inputs.js';
-import { built, command, medianSeconds, row, watched } from '../support.js';
-import { benchReview } from './review.js';
+import { mapInOrder } from '../../src/base/concurrency.ts';
+import { sum } from '../../src/base/numbers.ts';
+import { readRgb } from '../../src/formats/picture.ts';
+import { blankRaster, paste } from '../../src/image/raster.ts';
+import { toSharp } from '../../src/image/resize.ts';
+import { folderOf, largePages, root } from '../inputs.ts';
+import { built, command, medianSeconds, row, watched } from '../support.ts';
+import { benchReview } from './review.ts';
 
 const BOOK = 400;
 
 export async function benchPages(): Promise<void> {
-  const { Restorer } = await built<typeof import('../../src/index.js')>('index.js');
+  const { Restorer } = await built<typeof import('../../src/index.ts')>('index.js');
   const paths = await largePages();
   const files = await Promise.all(paths.map((path) => readFile(path)));
   const each = async (job: (file: Buffer, i: number, round: number) => unknown): Promise<number[]> =>

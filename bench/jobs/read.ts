@@ -3,9 +3,9 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { mapInOrder, range } from '../../src/base/concurrency.js';
-import { corpusLines, root } from '../inputs.js';
-import { command, PEERS_PYTHON, row, run, secondsFor, secondsInProgram } from '../support.js';
+import { mapInOrder, range } from '../../src/base/concurrency.ts';
+import { corpusLines, root } from '../inputs.ts';
+import { command, PEERS_PYTHON, row, run, secondsFor, secondsInProgram } from '../support.ts';
 
 /** At its fastest: one process a core, each with one thread and a list of files. */
 function tesseract(folder: string): Promise<unknown> {

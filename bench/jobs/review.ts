@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { mapInOrder, range } from '../../src/base/concurrency.js';
-import { quantile } from '../../src/base/numbers.js';
-import { openBrowser, startServer } from '../../test/support/browser.js';
-import { row, secondsFor } from '../support.js';
+import { mapInOrder, range } from '../../src/base/concurrency.ts';
+import { quantile } from '../../src/base/numbers.ts';
+import { openBrowser, startServer } from '../../test/support/browser.ts';
+import { row, secondsFor } from '../support.ts';
 
 /** A reader looks at a page for at least this long. */
 const GLANCE_MS = 700;

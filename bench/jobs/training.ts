@@ -3,16 +3,16 @@ import { once } from 'node:events';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { openDataset } from '../../src/corpus/dataset.js';
-import { packTrainingData } from '../../src/corpus/pack.js';
-import { openDevice } from '../../src/engine/torch/device.js';
-import { saveModel } from '../../src/nets/model-file.js';
-import { loadRecipe, type Planned, type RestorerRecipe, stripsOf } from '../../src/train/recipe.js';
-import { batchesFrom } from '../../src/train/sampling/batches.js';
-import type { PairBatch } from '../../src/train/sampling/pairs.js';
-import { startingModel } from '../../src/train/starting-model.js';
-import { root } from '../inputs.js';
-import { built, corpusPath, PYTHON, row } from '../support.js';
+import { openDataset } from '../../src/corpus/dataset.ts';
+import { packTrainingData } from '../../src/corpus/pack.ts';
+import { openDevice } from '../../src/engine/torch/device.ts';
+import { saveModel } from '../../src/nets/model-file.ts';
+import { loadRecipe, type Planned, type RestorerRecipe, stripsOf } from '../../src/train/recipe.ts';
+import { batchesFrom } from '../../src/train/sampling/batches.ts';
+import type { PairBatch } from '../../src/train/sampling/pairs.ts';
+import { startingModel } from '../../src/train/starting-model.ts';
+import { root } from '../inputs.ts';
+import { built, corpusPath, PYTHON, row } from '../support.ts';
 
 const PEERS = { float32: 'PyTorch, float32', bfloat16: 'PyTorch, bfloat16 and channels-last' };
 
@@ -20,7 +20,7 @@ class Enough extends Error {}
 
 /** Seconds a step, without the start and the validation. */
 async function ours(file: string, steps: number, warmUp: number): Promise<number> {
-  const { train } = await built<typeof import('../../src/index.js')>('index.js');
+  const { train } = await built<typeof import('../../src/index.ts')>('index.js');
   const ends: number[] = [];
   const onProgress = (): void => {
     if (ends.push(performance.now()) === steps) throw new Enough();

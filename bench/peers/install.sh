@@ -4,7 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 [ -n "${PEERS_PYTHON:-}" ] || [ -f .venv-peers/complete ] && exit 0
-python3 -m venv .venv-peers
+# kraken refuses any later Python.
+PYENV_VERSION=3.13 python3.13 -m venv .venv-peers
 .venv-peers/bin/python -m pip install -qq kraken==7.1.1 augraphy==8.2.6
 .venv-peers/bin/python -m pip install -qq safetensors==0.8.0
 touch .venv-peers/complete

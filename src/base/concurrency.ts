@@ -15,10 +15,8 @@ export async function* inOrder<T, R>(
   for (const result of running) yield await result;
 }
 
-export async function mapInOrder<T, R>(items: Iterable<T>, width: number, job: (item: T) => Promise<R>): Promise<R[]> {
-  const results: R[] = [];
-  for await (const result of inOrder(items, width, job)) results.push(result);
-  return results;
+export function mapInOrder<T, R>(items: Iterable<T>, width: number, job: (item: T) => Promise<R>): Promise<R[]> {
+  return Array.fromAsync(inOrder(items, width, job));
 }
 
 export function* range(from: number, to: number): Generator<number> {
@@ -36,8 +34,11 @@ export function processesFor(items: number, least: number, threads: number): num
 export class Budget {
   private used = 0;
   private readonly waiting: { size: number; enter: () => void }[] = [];
+  private readonly total: number;
 
-  constructor(private readonly total: number) {}
+  constructor(total: number) {
+    this.total = total;
+  }
 
   /** Resolves to the function that gives the share back. */
   async take(size: number): Promise<() => void> {

@@ -1,6 +1,6 @@
 import { type ChildProcess, fork, type StdioOptions } from 'node:child_process';
-import { messageOf } from './errors.js';
-import { packagePath } from './files.js';
+import { messageOf } from './errors.ts';
+import { packagePath } from './files.ts';
 
 type Work<Task, Result> = (task: Task) => Promise<Result>;
 type Order<Task> = { id: number; task: Task };

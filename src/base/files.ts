@@ -4,11 +4,10 @@ import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, extname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { fileURLToPath } from 'node:url';
 
 /** A path inside the installed package. */
 export function packagePath(...parts: string[]): string {
-  return join(fileURLToPath(new URL('../..', import.meta.url)), ...parts);
+  return join(import.meta.dirname, '../..', ...parts);
 }
 
 export const VERSION: string = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')).version;

@@ -1,11 +1,11 @@
 import { extname, join, sep } from 'node:path';
-import { TarmimError } from '../base/errors.js';
-import { readText } from '../base/files.js';
-import { copyLayout, withSpacedPoints } from '../formats/layout-copy.js';
-import { outputStems } from '../formats/output-plan.js';
-import { describeProvenance } from '../formats/provenance.js';
-import type { ZipEntry } from '../formats/zip.js';
-import { filesOf, type PageRecord } from './records.js';
+import { TarmimError } from '../base/errors.ts';
+import { readText } from '../base/files.ts';
+import { copyLayout, withSpacedPoints } from '../formats/layout-copy.ts';
+import { outputStems } from '../formats/output-plan.ts';
+import { describeProvenance } from '../formats/provenance.ts';
+import type { ZipEntry } from '../formats/zip.ts';
+import { filesOf, type PageRecord } from './records.ts';
 
 export const BUNDLES = ['zip', 'pdf'] as const;
 export type Bundle = (typeof BUNDLES)[number];
@@ -41,7 +41,7 @@ export async function bundleOf(
 ): Promise<AsyncIterable<Buffer>> {
   const records = Array.from(all, (record) => ({ ...record, outlines: undefined })).filter(({ report }) => report);
   if (records.length === 0) throw new TarmimError(`no page was restored, so no ${kind.toUpperCase()} was made`);
-  if (kind === 'zip') return (await import('../formats/zip.js')).zipOf(await zipEntries(folder, records));
+  if (kind === 'zip') return (await import('../formats/zip.ts')).zipOf(await zipEntries(folder, records));
   const pages = records.map((record) => ({
     path: join(folder, filesOf(record, 'image')[0]),
     title: record.source.stem,
@@ -49,5 +49,5 @@ export async function bundleOf(
   const notes = records.map(
     ({ source, provenance }) => `${source.stem}: ${provenance && describeProvenance(provenance)}`,
   );
-  return (await import('../formats/pdf-writer.js')).pdfOf(pages, notes.join('\n'));
+  return (await import('../formats/pdf-writer.ts')).pdfOf(pages, notes.join('\n'));
 }

@@ -1,9 +1,9 @@
 // A helper of a run that has many lines. It works under its parent's hold on the folder.
-import { joinCrew } from '../base/crew.js';
-import { OutputFolder } from '../formats/output-folder.js';
-import { PageJob } from './page-job.js';
-import type { PageTask } from './records.js';
-import { Workshop } from './workshop.js';
+import { joinCrew } from '../base/crew.ts';
+import { OutputFolder } from '../formats/output-folder.ts';
+import { PageJob } from './page-job.ts';
+import type { PageTask } from './records.ts';
+import { Workshop } from './workshop.ts';
 
 const [out, writer] = process.argv.slice(2);
 const job = new PageJob(

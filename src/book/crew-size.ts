@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
-import { processesFor } from '../base/concurrency.js';
-import { quantile } from '../base/numbers.js';
-import type { PageSource } from './source.js';
+import { processesFor } from '../base/concurrency.ts';
+import { quantile } from '../base/numbers.ts';
+import type { PageSource } from './source.ts';
 
 /** A process takes about as long to start as this many lines take to restore. */
 const LINES_PER_PROCESS = 80;

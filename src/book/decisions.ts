@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { z } from 'zod';
-import { naming, TarmimError } from '../base/errors.js';
-import { readText, writeAtomically } from '../base/files.js';
-import type { Point } from '../image/polygon.js';
-import { LOOKS } from '../restore/looks.js';
-import { workingPath } from './records.js';
+import { naming, TarmimError } from '../base/errors.ts';
+import { readText, writeAtomically } from '../base/files.ts';
+import type { Point } from '../image/polygon.ts';
+import { LOOKS } from '../restore/looks.ts';
+import { workingPath } from './records.ts';
 
 const polygon = z
   .array(z.tuple([z.number(), z.number()]))

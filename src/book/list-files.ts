@@ -1,14 +1,14 @@
 import { statSync } from 'node:fs';
 import { basename, isAbsolute, join, normalize, relative, resolve } from 'node:path';
-import { messageOf } from '../base/errors.js';
-import { byName, decodeText, readText, stemOf } from '../base/files.js';
-import type { FileResult } from '../formats/file-job.js';
-import { download, isUrl } from '../formats/http.js';
-import { parseManifest } from '../formats/iiif-manifest.js';
-import { isImageName, listFiles } from '../formats/image-files.js';
-import { expectBytes, LIMITS } from '../formats/limits.js';
-import type { Shelf } from './shelf.js';
-import type { FilePlace, Found, Place } from './source.js';
+import { messageOf } from '../base/errors.ts';
+import { byName, decodeText, readText, stemOf } from '../base/files.ts';
+import type { FileResult } from '../formats/file-job.ts';
+import { download, isUrl } from '../formats/http.ts';
+import { parseManifest } from '../formats/iiif-manifest.ts';
+import { isImageName, listFiles } from '../formats/image-files.ts';
+import { expectBytes, LIMITS } from '../formats/limits.ts';
+import type { Shelf } from './shelf.ts';
+import type { FilePlace, Found, Place } from './source.ts';
 
 export interface Listed<Where extends Place = Place> extends Found<Where> {
   /** Which of the inputs it came from. */

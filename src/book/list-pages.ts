@@ -1,13 +1,13 @@
 import { dirname, extname, join } from 'node:path';
-import { TarmimError } from '../base/errors.js';
-import { stemOf } from '../base/files.js';
-import type { FileResult } from '../formats/file-job.js';
-import { outputStems } from '../formats/output-plan.js';
-import { listPages } from '../formats/picture.js';
-import { type Listed, listInputs, pageNumber } from './list-files.js';
-import { pairLayouts } from './pair-layouts.js';
-import type { Shelf } from './shelf.js';
-import type { PageSource } from './source.js';
+import { TarmimError } from '../base/errors.ts';
+import { stemOf } from '../base/files.ts';
+import type { FileResult } from '../formats/file-job.ts';
+import { outputStems } from '../formats/output-plan.ts';
+import { listPages } from '../formats/picture.ts';
+import { type Listed, listInputs, pageNumber } from './list-files.ts';
+import { pairLayouts } from './pair-layouts.ts';
+import type { Shelf } from './shelf.ts';
+import type { PageSource } from './source.ts';
 
 export interface Book {
   pages: PageSource[];

@@ -1,18 +1,18 @@
 import { basename, join } from 'node:path';
-import { Budget } from '../base/concurrency.js';
-import { isDiskFull, messageOf } from '../base/errors.js';
-import { cutLine } from '../corpus/lines.js';
-import type { FileResult } from '../formats/file-job.js';
-import { copyLayout } from '../formats/layout-copy.js';
-import type { Content, OutputFolder } from '../formats/output-folder.js';
-import { ENDINGS, encodePng } from '../formats/picture.js';
-import { describeProvenance, xmpOf } from '../formats/provenance.js';
-import type { Point } from '../image/polygon.js';
-import { toGrey, toRgb } from '../image/raster.js';
-import { outcomeOf } from '../restore/outcome.js';
-import type { Choices } from '../restore/render.js';
-import { ALREADY_RESTORED } from '../restore/restorer.js';
-import { readDecisions, untouchedBy } from './decisions.js';
+import { Budget } from '../base/concurrency.ts';
+import { isDiskFull, messageOf } from '../base/errors.ts';
+import { cutLine } from '../corpus/lines.ts';
+import type { FileResult } from '../formats/file-job.ts';
+import { copyLayout } from '../formats/layout-copy.ts';
+import type { Content, OutputFolder } from '../formats/output-folder.ts';
+import { ENDINGS, encodePng } from '../formats/picture.ts';
+import { describeProvenance, xmpOf } from '../formats/provenance.ts';
+import type { Point } from '../image/polygon.ts';
+import { toGrey, toRgb } from '../image/raster.ts';
+import { outcomeOf } from '../restore/outcome.ts';
+import type { Choices } from '../restore/render.ts';
+import { ALREADY_RESTORED } from '../restore/restorer.ts';
+import { readDecisions, untouchedBy } from './decisions.ts';
 import {
   filesOf,
   idOf,
@@ -23,8 +23,8 @@ import {
   type Part,
   readRecord,
   saveRecord,
-} from './records.js';
-import { type Gathered, keyOf, type Workshop } from './workshop.js';
+} from './records.ts';
+import { type Gathered, keyOf, type Workshop } from './workshop.ts';
 
 export const CHANGES = '.changes.png';
 const NO_WRITING = 'no writing was found, so it is unchanged; give --line-height if it has some';
@@ -41,11 +41,13 @@ function rounded(polygon?: Point[]): Point[] | null {
 /** Brings each page's files and record up to date, and makes only what no longer holds. */
 export class PageJob {
   private readonly budget = new Budget(PIXELS_AT_ONCE);
+  private readonly workshop: Workshop;
+  private readonly folder: OutputFolder;
 
-  constructor(
-    private readonly workshop: Workshop,
-    private readonly folder: OutputFolder,
-  ) {}
+  constructor(workshop: Workshop, folder: OutputFolder) {
+    this.workshop = workshop;
+    this.folder = folder;
+  }
 
   /** A fault of the page is its result's `error`. A full disk would fail every page, so it rejects. */
   async run(task: PageTask): Promise<FileResult> {

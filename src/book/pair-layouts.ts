@@ -1,13 +1,13 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join, sep, win32 } from 'node:path';
-import { messageOf } from '../base/errors.js';
-import { stemOf } from '../base/files.js';
-import { GENERIC_FOLDER, isImageName } from '../formats/image-files.js';
-import { parseLayout, placesOfImage } from '../formats/layout.js';
-import { folded } from '../formats/output-plan.js';
-import type { Listed, Listing } from './list-files.js';
-import type { Shelf } from './shelf.js';
-import type { FilePlace } from './source.js';
+import { messageOf } from '../base/errors.ts';
+import { stemOf } from '../base/files.ts';
+import { GENERIC_FOLDER, isImageName } from '../formats/image-files.ts';
+import { parseLayout, placesOfImage } from '../formats/layout.ts';
+import { folded } from '../formats/output-plan.ts';
+import type { Listed, Listing } from './list-files.ts';
+import type { Shelf } from './shelf.ts';
+import type { FilePlace } from './source.ts';
 
 interface Unpaired {
   xml: Listed<FilePlace>;
@@ -64,7 +64,7 @@ async function readHeads({ layouts, failures }: Listing, shelf: Shelf): Promise<
 /** Gives each image its layouts. An image that a layout brings with it is added to the listing, and a layout with none fails. */
 export async function pairLayouts(listing: Listing, shelf: Shelf): Promise<Map<Listed, Listed<FilePlace>[]>> {
   const pairs = new Map<Listed, Listed<FilePlace>[]>();
-  const pair = (image: Listed, { xml }: Unpaired): unknown => pairs.set(image, [...(pairs.get(image) ?? []), xml]);
+  const pair = (image: Listed, { xml }: Unpaired): unknown => pairs.getOrInsert(image, []).push(xml);
   const heads = await readHeads(listing, shelf);
   if (heads.length === 0) return pairs;
 
@@ -80,9 +80,10 @@ export async function pairLayouts(listing: Listing, shelf: Shelf): Promise<Map<L
     return !(image && pair(image, head));
   });
 
-  const byStem = new Map<string, Listed[]>();
-  for (const image of listing.images.filter((own) => !pairs.has(own)))
-    byStem.set(folded(stemOf(image.name)), [...(byStem.get(folded(stemOf(image.name))) ?? []), image]);
+  const byStem = Map.groupBy(
+    listing.images.filter((image) => !pairs.has(image)),
+    (image) => folded(stemOf(image.name)),
+  );
   for (const head of strays) {
     const { xml, imageName } = head;
     const bare = win32.basename(imageName);

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { deflate, inflate } from 'node:zlib';
-import { blankRaster, copyOf, type Raster } from '../image/raster.js';
-import { type Findings, type Proposal, toWorkingScale } from '../restore/propose.js';
+import { blankRaster, copyOf, type Raster } from '../image/raster.ts';
+import { type Findings, type Proposal, toWorkingScale } from '../restore/propose.ts';
 
 const [CHANGED, LOST] = [1, 2];
 

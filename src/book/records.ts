@@ -1,13 +1,13 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { byName, sha256 } from '../base/files.js';
-import { type OutputFolder, WORKING } from '../formats/output-folder.js';
-import type { Provenance } from '../formats/provenance.js';
-import type { Point } from '../image/polygon.js';
-import type { Look } from '../restore/looks.js';
-import type { PageReport } from '../restore/page-report.js';
-import type { RestoreOptions } from '../restore/restorer.js';
-import type { PageSource } from './source.js';
+import { byName, sha256 } from '../base/files.ts';
+import { type OutputFolder, WORKING } from '../formats/output-folder.ts';
+import type { Provenance } from '../formats/provenance.ts';
+import type { Point } from '../image/polygon.ts';
+import type { Look } from '../restore/looks.ts';
+import type { PageReport } from '../restore/page-report.ts';
+import type { RestoreOptions } from '../restore/restorer.ts';
+import type { PageSource } from './source.ts';
 
 /** How one page is to be restored. It is plain data, and its record keeps it. */
 export interface PageOptions extends RestoreOptions {

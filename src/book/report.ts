@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import { VERSION } from '../base/files.js';
-import type { FileResult } from '../formats/file-job.js';
-import { readDecisions } from './decisions.js';
-import { filesOf, idOf, type PageRecord } from './records.js';
+import { VERSION } from '../base/files.ts';
+import type { FileResult } from '../formats/file-job.ts';
+import { readDecisions } from './decisions.ts';
+import { filesOf, idOf, type PageRecord } from './records.ts';
 
 const PAGES_A_CHUNK = 200;
 

@@ -1,26 +1,26 @@
 import { existsSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { basename, dirname, extname, join, resolve } from 'node:path';
-import { TarmimError } from '../base/errors.js';
-import type { FileResult, JobOptions } from '../formats/file-job.js';
-import { OutputFolder, WORKING } from '../formats/output-folder.js';
-import { refuseReplacing } from '../formats/output-plan.js';
-import { ENDINGS } from '../formats/picture.js';
-import { isModelName } from '../nets/model-file.js';
-import { SHIPPED } from '../restore/looks.js';
-import { checkOptions, type ModelOptions, type RestoreOptions } from '../restore/restorer.js';
-import { BUNDLES, type Bundle, bundleOf } from './bundle.js';
-import { crewSize } from './crew-size.js';
-import { readSettings } from './decisions.js';
-import { type Book, listBook } from './list-pages.js';
-import { CHANGES } from './page-job.js';
-import { idOf, isSameSource, type PageOptions, readRecord } from './records.js';
-import { reportOf } from './report.js';
-import { runBook } from './run-book.js';
-import { parsePages, parseShard } from './selection.js';
-import { Shelf } from './shelf.js';
-import type { PageSource } from './source.js';
-import { Workshop } from './workshop.js';
+import { TarmimError } from '../base/errors.ts';
+import type { FileResult, JobOptions } from '../formats/file-job.ts';
+import { OutputFolder, WORKING } from '../formats/output-folder.ts';
+import { refuseReplacing } from '../formats/output-plan.ts';
+import { ENDINGS } from '../formats/picture.ts';
+import { isModelName } from '../nets/model-file.ts';
+import { SHIPPED } from '../restore/looks.ts';
+import { checkOptions, type ModelOptions, type RestoreOptions } from '../restore/restorer.ts';
+import { BUNDLES, type Bundle, bundleOf } from './bundle.ts';
+import { crewSize } from './crew-size.ts';
+import { readSettings } from './decisions.ts';
+import { type Book, listBook } from './list-pages.ts';
+import { CHANGES } from './page-job.ts';
+import { idOf, isSameSource, type PageOptions, readRecord } from './records.ts';
+import { reportOf } from './report.ts';
+import { runBook } from './run-book.ts';
+import { parsePages, parseShard } from './selection.ts';
+import { Shelf } from './shelf.ts';
+import type { PageSource } from './source.ts';
+import { Workshop } from './workshop.ts';
 
 export interface RestoreFilesOptions extends ModelOptions, RestoreOptions, JobOptions {
   /** Which pages of the inputs, counted from 1, such as `1-5` or `2,7-9`. */

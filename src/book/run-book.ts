@@ -1,15 +1,15 @@
 import { join } from 'node:path';
-import { inOrder } from '../base/concurrency.js';
-import { Crew } from '../base/crew.js';
-import { isDiskFull, TarmimError } from '../base/errors.js';
-import { FILES_AT_ONCE, type FileResult, type JobOptions } from '../formats/file-job.js';
-import { whileHolding } from '../formats/folder-lock.js';
-import { OutputFolder } from '../formats/output-folder.js';
-import { PageJob } from './page-job.js';
-import { allRecords, type PageTask, workingPath } from './records.js';
-import { reportOf } from './report.js';
-import type { Shard } from './selection.js';
-import type { Workshop } from './workshop.js';
+import { inOrder } from '../base/concurrency.ts';
+import { Crew } from '../base/crew.ts';
+import { isDiskFull, TarmimError } from '../base/errors.ts';
+import { FILES_AT_ONCE, type FileResult, type JobOptions } from '../formats/file-job.ts';
+import { whileHolding } from '../formats/folder-lock.ts';
+import { OutputFolder } from '../formats/output-folder.ts';
+import { PageJob } from './page-job.ts';
+import { allRecords, type PageTask, workingPath } from './records.ts';
+import { reportOf } from './report.ts';
+import type { Shard } from './selection.ts';
+import type { Workshop } from './workshop.ts';
 
 export interface RunOptions extends JobOptions {
   shard?: Shard;

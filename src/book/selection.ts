@@ -1,4 +1,4 @@
-import { TarmimError } from '../base/errors.js';
+import { TarmimError } from '../base/errors.ts';
 
 /** Takes `1-5`, `3`, `7-` and lists of those, and returns a test of a page's number. */
 export function parsePages(text: string): (number: number) => boolean {

@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { TarmimError } from '../base/errors.js';
-import { decodeText, sha256 } from '../base/files.js';
-import { expectBytes, LIMITS } from '../formats/limits.js';
-import type { PictureFile } from '../formats/picture-types.js';
-import type { ZipReader } from '../formats/zip.js';
-import type { FilePlace, Place } from './source.js';
+import { TarmimError } from '../base/errors.ts';
+import { decodeText, sha256 } from '../base/files.ts';
+import { expectBytes, LIMITS } from '../formats/limits.ts';
+import type { PictureFile } from '../formats/picture-types.ts';
+import type { ZipReader } from '../formats/zip.ts';
+import type { FilePlace, Place } from './source.ts';
 
 /** A smaller file is read at once, and a larger one is left on disk for its decoder. */
 const [SMALL_FILE, LARGE_FILE] = [1 << 18, 1 << 27];
@@ -34,15 +34,17 @@ export class Shelf {
   private readonly archives = new Map<string, Promise<ZipReader>>();
   /** The last file of several pages, so that it is not read and hashed again for each. */
   private book?: { key: string; opened: Promise<OpenedFile> };
+  private readonly cache: string;
 
   /** Downloads are kept in the folder `cache`. */
-  constructor(private readonly cache: string) {}
+  constructor(cache: string) {
+    this.cache = cache;
+  }
 
   archive(path: string): Promise<ZipReader> {
-    const archive =
-      this.archives.get(versionOf(path)) ?? import('../formats/zip.js').then(({ ZipReader }) => ZipReader.open(path));
-    this.archives.set(versionOf(path), archive);
-    return archive;
+    return this.archives.getOrInsertComputed(versionOf(path), () =>
+      import('../formats/zip.ts').then(({ ZipReader }) => ZipReader.open(path)),
+    );
   }
 
   /** For a decoder, without reading a file on disk. */
@@ -75,7 +77,7 @@ export class Shelf {
   private async read(place: Place, manyPages: boolean): Promise<OpenedFile> {
     const found =
       'iiif' in place
-        ? await (await import('../formats/iiif-image.js')).fetchIiifImage(place.iiif, this.cache)
+        ? await (await import('../formats/iiif-image.ts')).fetchIiifImage(place.iiif, this.cache)
         : await this.peek(place);
     if (typeof found !== 'string') return { file: found, hash: sha256(found) };
     const { size } = statSync(found);

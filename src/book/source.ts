@@ -1,4 +1,4 @@
-import type { IiifImage } from '../formats/iiif-manifest.js';
+import type { IiifImage } from '../formats/iiif-manifest.ts';
 
 /** A file on disk by its absolute path, or an entry of the ZIP file there. */
 export interface FilePlace {

@@ -1,18 +1,18 @@
-import { naming } from '../base/errors.js';
-import { sha256, VERSION } from '../base/files.js';
-import { pageLines, parseLayout } from '../formats/layout.js';
-import type { Layout } from '../formats/layout-types.js';
-import type { OutputFolder } from '../formats/output-folder.js';
-import { decodePicture } from '../formats/picture.js';
-import type { DecodeOptions } from '../formats/picture-types.js';
-import { toRgb } from '../image/raster.js';
-import { SHIPPED } from '../restore/looks.js';
-import type { Decoded } from '../restore/outcome.js';
-import type { Proposal } from '../restore/propose.js';
-import { type ModelOptions, Restorer } from '../restore/restorer.js';
-import { encodeProposal, readProposal } from './proposal-file.js';
-import { idOf, type PageOptions, type PageTask, workingPath } from './records.js';
-import { type OpenedFile, Shelf } from './shelf.js';
+import { naming } from '../base/errors.ts';
+import { sha256, VERSION } from '../base/files.ts';
+import { pageLines, parseLayout } from '../formats/layout.ts';
+import type { Layout } from '../formats/layout-types.ts';
+import type { OutputFolder } from '../formats/output-folder.ts';
+import { decodePicture } from '../formats/picture.ts';
+import type { DecodeOptions } from '../formats/picture-types.ts';
+import { toRgb } from '../image/raster.ts';
+import { SHIPPED } from '../restore/looks.ts';
+import type { Decoded } from '../restore/outcome.ts';
+import type { Proposal } from '../restore/propose.ts';
+import { type ModelOptions, Restorer } from '../restore/restorer.ts';
+import { encodeProposal, readProposal } from './proposal-file.ts';
+import { idOf, type PageOptions, type PageTask, workingPath } from './records.ts';
+import { type OpenedFile, Shelf } from './shelf.ts';
 
 export type EngineChoice = Pick<ModelOptions, 'device' | 'threads' | 'onNotice'>;
 
@@ -33,19 +33,18 @@ export function keyOf(...parts: unknown[]): string {
 export class Workshop {
   readonly shelf: Shelf;
   private readonly restorers = new Map<string, Promise<Restorer>>();
+  readonly folder: string;
+  private readonly engine: EngineChoice;
 
-  constructor(
-    readonly folder: string,
-    private readonly engine: EngineChoice = {},
-  ) {
+  constructor(folder: string, engine: EngineChoice = {}) {
+    this.folder = folder;
+    this.engine = engine;
     this.shelf = new Shelf(workingPath(folder, 'iiif'));
   }
 
   /** Each model is loaded once. */
   load(model: string): Promise<Restorer> {
-    const restorer = this.restorers.get(model) ?? Restorer.load({ ...this.engine, model });
-    this.restorers.set(model, restorer);
-    return restorer;
+    return this.restorers.getOrInsertComputed(model, () => Restorer.load({ ...this.engine, model }));
   }
 
   /** Lets a model that was loaded by one name be found by another. */

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
-import type { AdaptOptions } from '../train/adapt/adapt.js';
-import { deviceOption, integerFrom, numberFrom, threadsOption } from './options.js';
-import { ProgressLine } from './progress.js';
+import type { AdaptOptions } from '../train/adapt/adapt.ts';
+import { deviceOption, integerFrom, numberFrom, threadsOption } from './options.ts';
+import { ProgressLine } from './progress.ts';
 
 export const adaptCommand = new Command('adapt')
   .description("fine-tune the shipped model on one codex's own sound lines (needs libtorch and a C++ compiler)")
@@ -14,8 +14,8 @@ export const adaptCommand = new Command('adapt')
   .addOption(threadsOption())
   .action(async (book: string[], options: AdaptOptions & { out: string }) => {
     const [{ adapt }, { formatEvaluation }] = await Promise.all([
-      import('../train/adapt/adapt.js'),
-      import('../evaluate/summary.js'),
+      import('../train/adapt/adapt.ts'),
+      import('../evaluate/summary.ts'),
     ]);
     const line = new ProgressLine();
     const { model, reason, evaluation, pages } = await adapt(book, options.out, {

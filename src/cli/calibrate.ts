@@ -1,6 +1,6 @@
 import { Command } from 'commander';
-import { integerFrom } from './options.js';
-import { ProgressLine } from './progress.js';
+import { integerFrom } from './options.ts';
+import { ProgressLine } from './progress.ts';
 
 export const calibrateCommand = new Command('calibrate')
   .description('measure real damage, and write a damage profile for damage and train')
@@ -8,7 +8,7 @@ export const calibrateCommand = new Command('calibrate')
   .option('-o, --out <DIR|FILE.json>', 'where profile.json and report.html go', 'calibration')
   .option('--seed <N>', 'for the synthetic pages, and any split that no table gives (default: 0)', integerFrom(0))
   .action(async (data: string[], { out, seed }: { out: string; seed?: number }) => {
-    const { calibrate } = await import('../evaluate/calibrate.js');
+    const { calibrate } = await import('../evaluate/calibrate.ts');
     const line = new ProgressLine();
     const { outputs } = await calibrate(data, out, {
       seed,

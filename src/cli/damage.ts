@@ -1,7 +1,7 @@
 import { Command } from 'commander';
-import { DAMAGE_KINDS, type DamageKind, MAX_SEVERITY } from '../damage/profiles.js';
-import { integerFrom, numberFrom } from './options.js';
-import { FileReport } from './report-files.js';
+import { DAMAGE_KINDS, type DamageKind, MAX_SEVERITY } from '../damage/profiles.ts';
+import { integerFrom, numberFrom } from './options.ts';
+import { FileReport } from './report-files.ts';
 
 interface Flags {
   out: string;
@@ -32,7 +32,7 @@ export const damageCommand = new Command('damage')
   )
   .option('--masks', 'also write <stem>.altered.png and <stem>.lost.png')
   .action(async (inputs: string[], options: Flags) => {
-    const { damageFiles } = await import('../damage/damage-files.js');
+    const { damageFiles } = await import('../damage/damage-files.ts');
     const report = new FileReport();
     const kinds = options.kinds
       ?.flatMap((list) => list.split(','))

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
-import type { EvaluateOptions } from '../evaluate/evaluate.js';
-import { TEXT_RULES } from '../text/arabic.js';
-import { deviceOption, integerFrom, readerOption, repeated, threadsOption } from './options.js';
-import { ProgressLine } from './progress.js';
+import type { EvaluateOptions } from '../evaluate/evaluate.ts';
+import { TEXT_RULES } from '../text/arabic.ts';
+import { deviceOption, integerFrom, readerOption, repeated, threadsOption } from './options.ts';
+import { ProgressLine } from './progress.ts';
 
 export const evalCommand = new Command('eval')
   .description('score restorers on real and synthetic damage, and measure their harm')
@@ -22,8 +22,8 @@ export const evalCommand = new Command('eval')
   .option('-o, --out <DIR>', 'also write report.html and report.json')
   .action(async (data: string[], options: EvaluateOptions & { model?: string[]; json?: boolean }) => {
     const [{ evaluate }, { formatEvaluation }] = await Promise.all([
-      import('../evaluate/evaluate.js'),
-      import('../evaluate/summary.js'),
+      import('../evaluate/evaluate.ts'),
+      import('../evaluate/summary.ts'),
     ]);
     const line = new ProgressLine();
     const evaluation = await evaluate(data, {

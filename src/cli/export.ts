@@ -6,7 +6,7 @@ export const exportCommand = new Command('export')
   .option('--model <MODEL>', 'the same (default: compact)')
   .requiredOption('-o, --out <PATH>', 'FILE.onnx, FILE.safetensors, or a folder for both')
   .action(async (model: string | undefined, options: { model?: string; out: string }) => {
-    const { exportModel } = await import('../restore/export-model.js');
+    const { exportModel } = await import('../restore/export-model.ts');
     const paths = await exportModel(model ?? options.model ?? 'compact', options.out, { onNotice: console.error });
     console.error(`Wrote ${paths.join(' and ')}`);
   });

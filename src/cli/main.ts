@@ -1,16 +1,16 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
-import { TarmimError } from '../base/errors.js';
-import { VERSION } from '../base/files.js';
-import { adaptCommand } from './adapt.js';
-import { calibrateCommand } from './calibrate.js';
-import { damageCommand } from './damage.js';
-import { evalCommand } from './eval.js';
-import { exportCommand } from './export.js';
-import { readCommand } from './read.js';
-import { restoreCommand } from './restore.js';
-import { serveCommand } from './serve.js';
-import { trainCommand } from './train.js';
+import { TarmimError } from '../base/errors.ts';
+import { VERSION } from '../base/files.ts';
+import { adaptCommand } from './adapt.ts';
+import { calibrateCommand } from './calibrate.ts';
+import { damageCommand } from './damage.ts';
+import { evalCommand } from './eval.ts';
+import { exportCommand } from './export.ts';
+import { readCommand } from './read.ts';
+import { restoreCommand } from './restore.ts';
+import { serveCommand } from './serve.ts';
+import { trainCommand } from './train.ts';
 
 // Each command imports its part of the library when it runs, so that none pays for another's start-up.
 const program = new Command('tarmim').description('Makes damaged Arabic manuscripts readable.').version(VERSION);

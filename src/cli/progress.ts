@@ -1,4 +1,4 @@
-import type { TrainProgress } from '../train/loop.js';
+import type { TrainProgress } from '../train/loop.ts';
 
 export function duration(seconds: number): string {
   if (seconds < 90) return `${Math.round(seconds)} s`;

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
-import type { ReadFilesOptions } from '../readers/read-files.js';
-import { deviceOption, readerOption, threadsOption } from './options.js';
-import { FileReport } from './report-files.js';
+import type { ReadFilesOptions } from '../readers/read-files.ts';
+import { deviceOption, readerOption, threadsOption } from './options.ts';
+import { FileReport } from './report-files.ts';
 
 export const readCommand = new Command('read')
   .description('read line images, in logical order')
@@ -14,7 +14,7 @@ export const readCommand = new Command('read')
   .addOption(deviceOption())
   .addOption(threadsOption())
   .action(async (inputs: string[], options: ReadFilesOptions) => {
-    const { readFiles } = await import('../readers/read-files.js');
+    const { readFiles } = await import('../readers/read-files.ts');
     const report = new FileReport();
     const readings = await readFiles(inputs, {
       ...options,

@@ -1,5 +1,5 @@
-import type { FileResult } from '../formats/file-job.js';
-import { duration, ProgressLine } from './progress.js';
+import type { FileResult } from '../formats/file-job.ts';
+import { duration, ProgressLine } from './progress.ts';
 
 /** Shows a file job's progress and failures on stderr, and sets the exit status. */
 export class FileReport extends ProgressLine {

@@ -1,8 +1,8 @@
 import { Command, Option } from 'commander';
-import type { RestoreFilesOptions } from '../book/restore-files.js';
-import { LOOKS } from '../restore/looks.js';
-import { deviceOption, numberFrom, threadsOption } from './options.js';
-import { FileReport } from './report-files.js';
+import type { RestoreFilesOptions } from '../book/restore-files.ts';
+import { LOOKS } from '../restore/looks.ts';
+import { deviceOption, numberFrom, threadsOption } from './options.ts';
+import { FileReport } from './report-files.ts';
 
 export const restoreCommand = new Command('restore')
   .description('restore lines, pages and books')
@@ -37,7 +37,7 @@ export const restoreCommand = new Command('restore')
   .addOption(deviceOption())
   .addOption(threadsOption())
   .action(async (inputs: string[], options: RestoreFilesOptions & { out: string }) => {
-    const { restoreFiles } = await import('../book/restore-files.js');
+    const { restoreFiles } = await import('../book/restore-files.ts');
     const report = new FileReport();
     const results = await restoreFiles(inputs, options.out, {
       ...options,

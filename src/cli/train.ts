@@ -1,7 +1,7 @@
 import { Command } from 'commander';
-import type { TrainOptions } from '../train/train.js';
-import { deviceOption, integerFrom, threadsOption } from './options.js';
-import { ProgressLine } from './progress.js';
+import type { TrainOptions } from '../train/train.ts';
+import { deviceOption, integerFrom, threadsOption } from './options.ts';
+import { ProgressLine } from './progress.ts';
 
 export const trainCommand = new Command('train')
   .description('train a restorer or a reader (needs libtorch and a C++ compiler)')
@@ -23,7 +23,7 @@ export const trainCommand = new Command('train')
   .addOption(threadsOption())
   .option('--workers <N>', 'threads that make the damage', integerFrom(1))
   .action(async (data: string[], options: TrainOptions & { out: string }) => {
-    const { train } = await import('../train/train.js');
+    const { train } = await import('../train/train.ts');
     const line = new ProgressLine();
     const { model } = await train(data, options.out, {
       ...options,

@@ -1,5 +1,5 @@
-import { inkRange, levelsOf } from '../image/levels.js';
-import { type Box, crop, type Raster, toGrey } from '../image/raster.js';
+import { inkRange, levelsOf } from '../image/levels.ts';
+import { type Box, crop, type Raster, toGrey } from '../image/raster.ts';
 
 const WINDOW = { width: 128, height: 64 };
 

@@ -1,8 +1,8 @@
 import { win32 } from 'node:path';
 import { parse } from 'csv-parse/sync';
-import { naming, TarmimError } from '../base/errors.js';
-import { readText, stemOf } from '../base/files.js';
-import { Random } from '../base/random.js';
+import { naming, TarmimError } from '../base/errors.ts';
+import { readText, stemOf } from '../base/files.ts';
+import { Random } from '../base/random.ts';
 
 export const SPLITS = ['train', 'val', 'test'] as const;
 export type Split = (typeof SPLITS)[number];

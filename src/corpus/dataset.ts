@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { mapInOrder } from '../base/concurrency.js';
-import { naming, TarmimError } from '../base/errors.js';
-import { readText, stemOf } from '../base/files.js';
-import { GENERIC_FOLDER, isImageName, listFiles } from '../formats/image-files.js';
-import { findPageImage, readLayout } from '../formats/layout.js';
-import type { Layout } from '../formats/layout-types.js';
-import { Catalogue, type Split } from './catalogue.js';
-import { findInkMask, MASK_ENDING } from './masked-pages.js';
+import { mapInOrder } from '../base/concurrency.ts';
+import { naming, TarmimError } from '../base/errors.ts';
+import { readText, stemOf } from '../base/files.ts';
+import { GENERIC_FOLDER, isImageName, listFiles } from '../formats/image-files.ts';
+import { findPageImage, readLayout } from '../formats/layout.ts';
+import type { Layout } from '../formats/layout-types.ts';
+import { Catalogue, type Split } from './catalogue.ts';
+import { findInkMask, MASK_ENDING } from './masked-pages.ts';
 
 /** One image of a data set: a page with its layout, a line with its text, or either with nothing. */
 export interface Scan {

@@ -1,8 +1,8 @@
 import { open } from 'fontkit';
-import { naming, TarmimError } from '../base/errors.js';
-import { packagePath } from '../base/files.js';
-import { listFiles } from '../formats/image-files.js';
-import { ALPHABET } from '../text/arabic.js';
+import { naming, TarmimError } from '../base/errors.ts';
+import { packagePath } from '../base/files.ts';
+import { listFiles } from '../formats/image-files.ts';
+import { ALPHABET } from '../text/arabic.ts';
 
 export interface Font {
   path: string;

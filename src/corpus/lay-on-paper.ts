@@ -1,6 +1,6 @@
-import type { Random } from '../base/random.js';
-import { Noise } from '../image/noise.js';
-import { blankRaster, type Colour, clamped, type Raster } from '../image/raster.js';
+import type { Random } from '../base/random.ts';
+import { Noise } from '../image/noise.ts';
+import { blankRaster, type Colour, clamped, type Raster } from '../image/raster.ts';
 
 /** A plain sheet with some clouding and grain. */
 export function makePaper(width: number, height: number, random: Random): Raster {

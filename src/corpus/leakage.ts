@@ -1,5 +1,5 @@
-import { TarmimError } from '../base/errors.js';
-import { type Card, manuscriptsSeenBy } from '../nets/model-file.js';
+import { TarmimError } from '../base/errors.ts';
+import { type Card, manuscriptsSeenBy } from '../nets/model-file.ts';
 
 /**
  * Refuses a model that was trained on any of `manuscripts`, itself or through a parent or a critic.

@@ -1,7 +1,7 @@
-import { clamp, smoothstep } from '../base/numbers.js';
-import { boxBlur, weightedBlur } from '../image/blur.js';
-import { levelsOf } from '../image/levels.js';
-import { blankRaster, channelOf, type Raster } from '../image/raster.js';
+import { clamp, smoothstep } from '../base/numbers.ts';
+import { boxBlur, weightedBlur } from '../image/blur.ts';
+import { levelsOf } from '../image/levels.ts';
+import { blankRaster, channelOf, type Raster } from '../image/raster.ts';
 
 /** How far paper is looked for around a stroke, and how far ink is looked for to set a stroke's own strength. */
 const [PAPER_REACH, INK_REACH] = [10, 2];

@@ -1,12 +1,12 @@
-import { inOrder } from '../base/concurrency.js';
-import { stemOf } from '../base/files.js';
-import { linePolygons } from '../formats/layout.js';
-import { readRgb } from '../formats/picture.js';
-import { looksLikeLine } from '../image/line-height.js';
-import { boundsOf, cornersOf, isBox, type Point, paintOutside, polygonMask } from '../image/polygon.js';
-import { clipBox, crop, growBox, type Raster } from '../image/raster.js';
-import { toStrip } from '../image/resize.js';
-import type { Scan } from './dataset.js';
+import { inOrder } from '../base/concurrency.ts';
+import { stemOf } from '../base/files.ts';
+import { linePolygons } from '../formats/layout.ts';
+import { readRgb } from '../formats/picture.ts';
+import { looksLikeLine } from '../image/line-height.ts';
+import { boundsOf, cornersOf, isBox, type Point, paintOutside, polygonMask } from '../image/polygon.ts';
+import { clipBox, crop, growBox, type Raster } from '../image/raster.ts';
+import { toStrip } from '../image/resize.ts';
+import type { Scan } from './dataset.ts';
 
 export interface ScanLine {
   /** The image's stem, or `{manuscript}__{page}_line{NNN}` for a line of a page. */

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { TarmimError } from '../base/errors.js';
-import { stemOf } from '../base/files.js';
-import { readRgb } from '../formats/picture.js';
-import { boxBlur, weightedBlur } from '../image/blur.js';
-import { tonesOf } from '../image/levels.js';
-import { channelOf, clamped, copyOf, inverted, type Raster, toGrey } from '../image/raster.js';
+import { TarmimError } from '../base/errors.ts';
+import { stemOf } from '../base/files.ts';
+import { readRgb } from '../formats/picture.ts';
+import { boxBlur, weightedBlur } from '../image/blur.ts';
+import { tonesOf } from '../image/levels.ts';
+import { channelOf, clamped, copyOf, inverted, type Raster, toGrey } from '../image/raster.ts';
 
 /** A page's ink mask lies beside it as `<stem>.ink.png`, with the ink black. */
 export const MASK_ENDING = '.ink.png';

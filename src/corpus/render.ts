@@ -1,9 +1,9 @@
 import sharp from 'sharp';
-import type { Random } from '../base/random.js';
-import { inverted, type Raster } from '../image/raster.js';
-import { fromSharp } from '../image/resize.js';
-import { normalizeText } from '../text/arabic.js';
-import type { Font } from './fonts.js';
+import type { Random } from '../base/random.ts';
+import { inverted, type Raster } from '../image/raster.ts';
+import { fromSharp } from '../image/resize.ts';
+import { normalizeText } from '../text/arabic.ts';
+import type { Font } from './fonts.ts';
 
 const POINTS = 44;
 /** Pango's markup counts in 1024ths of a point. */

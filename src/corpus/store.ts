@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync, writeSync } from 'node:fs';
-import { type Box, blankRaster, crop, paste, type Raster, wholeOf } from '../image/raster.js';
+import { type Box, blankRaster, crop, paste, type Raster, wholeOf } from '../image/raster.ts';
 
 /** Where one image lies in a store's file. */
 export interface Sheet {

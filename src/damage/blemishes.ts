@@ -1,11 +1,11 @@
-import { clamp, mean, quantile } from '../base/numbers.js';
-import { boxBlur, weightedBlur } from '../image/blur.js';
-import { componentsOf } from '../image/components.js';
-import { close, dilate, erode } from '../image/morphology.js';
-import { channelOf, LINE_HEIGHT, luma, type Raster, toGrey } from '../image/raster.js';
-import { resize } from '../image/resize.js';
-import { CELL } from '../page/cells.js';
-import type { WrittenArea } from '../page/written-area.js';
+import { clamp, mean, quantile } from '../base/numbers.ts';
+import { boxBlur, weightedBlur } from '../image/blur.ts';
+import { componentsOf } from '../image/components.ts';
+import { close, dilate, erode } from '../image/morphology.ts';
+import { channelOf, LINE_HEIGHT, luma, type Raster, toGrey } from '../image/raster.ts';
+import { resize } from '../image/resize.ts';
+import { CELL } from '../page/cells.ts';
+import type { WrittenArea } from '../page/written-area.ts';
 
 /** What can be told apart in a scan. Each is darker than its paper, but for holes, and fading, which is paler ink. */
 export const BLEMISH_KINDS = ['stain', 'spot', 'blot', 'hole', 'fading', 'show-through'] as const;

@@ -1,7 +1,7 @@
-import { clamp } from '../base/numbers.js';
-import type { Random, Range } from '../base/random.js';
-import { colourAt, levelsOf } from '../image/levels.js';
-import { type Box, type Colour, clamped, clipBox, copyOf, luma, type Raster, scaled, toGrey } from '../image/raster.js';
+import { clamp } from '../base/numbers.ts';
+import type { Random, Range } from '../base/random.ts';
+import { colourAt, levelsOf } from '../image/levels.ts';
+import { type Box, type Colour, clamped, clipBox, copyOf, luma, type Raster, scaled, toGrey } from '../image/raster.ts';
 
 /** One piece of damage. Its size is in pixels, and what size and strength mean is up to its kind. */
 export interface Mark {
@@ -30,14 +30,15 @@ export class Canvas {
   private readonly pixels: Uint8ClampedArray;
   private readonly paperLevel: number;
   private readonly contrast: number;
+  readonly unit: number;
+  readonly verso: () => Raster;
+  readonly random: Random;
 
   /** `unit` is the pixels to 1/64 of a line's height; `verso` is the writing on the other side of the leaf. */
-  constructor(
-    clean: Raster,
-    readonly unit: number,
-    readonly verso: () => Raster,
-    readonly random: Random,
-  ) {
+  constructor(clean: Raster, unit: number, verso: () => Raster, random: Random) {
+    this.unit = unit;
+    this.verso = verso;
+    this.random = random;
     this.image = copyOf(clean);
     this.pixels = clamped(this.image.data);
     this.lost = new Uint8Array(clean.width * clean.height);

@@ -1,17 +1,17 @@
-import { expectRange } from '../base/errors.js';
-import { stemOf } from '../base/files.js';
-import { Random } from '../base/random.js';
-import { type FileResult, type JobOptions, runFileJob } from '../formats/file-job.js';
-import { findImages } from '../formats/image-files.js';
-import { OutputFolder } from '../formats/output-folder.js';
-import { planOutputs } from '../formats/output-plan.js';
-import { decodePicture, encodePng, readRgb } from '../formats/picture.js';
-import { estimateLineHeight, looksLikeLine } from '../image/line-height.js';
-import { LINE_HEIGHT, type Raster, toGrey, toRgb } from '../image/raster.js';
-import { resize } from '../image/resize.js';
-import { applyDamage } from './damage.js';
-import { loadProfile } from './profile-file.js';
-import { type DamageKind, type DamageProfile, kindsOf, MAX_SEVERITY } from './profiles.js';
+import { expectRange } from '../base/errors.ts';
+import { stemOf } from '../base/files.ts';
+import { Random } from '../base/random.ts';
+import { type FileResult, type JobOptions, runFileJob } from '../formats/file-job.ts';
+import { findImages } from '../formats/image-files.ts';
+import { OutputFolder } from '../formats/output-folder.ts';
+import { planOutputs } from '../formats/output-plan.ts';
+import { decodePicture, encodePng, readRgb } from '../formats/picture.ts';
+import { estimateLineHeight, looksLikeLine } from '../image/line-height.ts';
+import { LINE_HEIGHT, type Raster, toGrey, toRgb } from '../image/raster.ts';
+import { resize } from '../image/resize.ts';
+import { applyDamage } from './damage.ts';
+import { loadProfile } from './profile-file.ts';
+import { type DamageKind, type DamageProfile, kindsOf, MAX_SEVERITY } from './profiles.ts';
 
 /** Marks on a sliver are sized as for a line this high, or there would be millions of them. */
 const MIN_LINE_HEIGHT = 16;

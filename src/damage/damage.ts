@@ -1,20 +1,20 @@
-import type { Random } from '../base/random.js';
-import { insidePadding } from '../image/padding.js';
-import { blankRaster, LINE_HEIGHT, type Raster } from '../image/raster.js';
-import { Canvas, type Painter } from './canvas.js';
-import { bleedThrough } from './kinds/bleed-through.js';
-import { corrosion } from './kinds/corrosion.js';
-import { erasure } from './kinds/erasure.js';
-import { fading } from './kinds/fading.js';
-import { feathering } from './kinds/feathering.js';
-import { foxing } from './kinds/foxing.js';
-import { inkBlot } from './kinds/ink-blot.js';
-import { soiling } from './kinds/soiling.js';
-import { tape } from './kinds/tape.js';
-import { tear } from './kinds/tear.js';
-import { waterStain } from './kinds/water-stain.js';
-import { wormHoles } from './kinds/worm-holes.js';
-import { DAMAGE_KINDS, type DamageKind, type DamageProfile, kindsOf, PROFILES } from './profiles.js';
+import type { Random } from '../base/random.ts';
+import { insidePadding } from '../image/padding.ts';
+import { blankRaster, LINE_HEIGHT, type Raster } from '../image/raster.ts';
+import { Canvas, type Painter } from './canvas.ts';
+import { bleedThrough } from './kinds/bleed-through.ts';
+import { corrosion } from './kinds/corrosion.ts';
+import { erasure } from './kinds/erasure.ts';
+import { fading } from './kinds/fading.ts';
+import { feathering } from './kinds/feathering.ts';
+import { foxing } from './kinds/foxing.ts';
+import { inkBlot } from './kinds/ink-blot.ts';
+import { soiling } from './kinds/soiling.ts';
+import { tape } from './kinds/tape.ts';
+import { tear } from './kinds/tear.ts';
+import { waterStain } from './kinds/water-stain.ts';
+import { wormHoles } from './kinds/worm-holes.ts';
+import { DAMAGE_KINDS, type DamageKind, type DamageProfile, kindsOf, PROFILES } from './profiles.ts';
 
 /** In the order that they are laid on: ink decays, then paper is stained, and a hole takes whatever was there. */
 const PAINTERS: Record<DamageKind, Painter> = {

@@ -1,7 +1,7 @@
-import { clamp, quantile, sum } from '../base/numbers.js';
-import type { Range } from '../base/random.js';
-import type { Blemish, BlemishKind, PageBlemishes } from './blemishes.js';
-import { type DamageKind, type DamageProfile, type KindProfile, PROFILES } from './profiles.js';
+import { clamp, quantile, sum } from '../base/numbers.ts';
+import type { Range } from '../base/random.ts';
+import type { Blemish, BlemishKind, PageBlemishes } from './blemishes.ts';
+import { type DamageKind, type DamageProfile, type KindProfile, PROFILES } from './profiles.ts';
 
 /** The kinds of damage that each kind of blemish speaks for. A scan does not show the others apart from these. */
 const PAINTED_BY: Record<BlemishKind, DamageKind[]> = {

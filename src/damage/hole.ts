@@ -1,7 +1,7 @@
-import { clamp } from '../base/numbers.js';
-import { Noise } from '../image/noise.js';
-import type { Canvas } from './canvas.js';
-import { coverage, type Shape } from './shapes.js';
+import { clamp } from '../base/numbers.ts';
+import { Noise } from '../image/noise.ts';
+import type { Canvas } from './canvas.ts';
+import { coverage, type Shape } from './shapes.ts';
 
 /** How far outside a hole its rim reaches, in units. */
 export const RIM = 3;

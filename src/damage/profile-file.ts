@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
-import { naming, TarmimError } from '../base/errors.js';
-import { readText } from '../base/files.js';
-import { DAMAGE_KINDS, type DamageProfile, PROFILES, type ProfileName } from './profiles.js';
+import { naming, TarmimError } from '../base/errors.ts';
+import { readText } from '../base/files.ts';
+import { DAMAGE_KINDS, type DamageProfile, PROFILES, type ProfileName } from './profiles.ts';
 
 function range(low: number, high: number): z.ZodType<readonly [number, number]> {
   const end = z.number().min(low).max(high);

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { TarmimError } from '../base/errors.js';
-import { packagePath } from '../base/files.js';
-import type { Range } from '../base/random.js';
+import { TarmimError } from '../base/errors.ts';
+import { packagePath } from '../base/files.ts';
+import type { Range } from '../base/random.ts';
 
 export const DAMAGE_KINDS = [
   'erasure',

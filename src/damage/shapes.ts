@@ -1,8 +1,8 @@
-import { clamp } from '../base/numbers.js';
-import { Noise } from '../image/noise.js';
-import { boundsOf, type Point } from '../image/polygon.js';
-import { type Box, clipBox, growBox } from '../image/raster.js';
-import type { Canvas } from './canvas.js';
+import { clamp } from '../base/numbers.ts';
+import { Noise } from '../image/noise.ts';
+import { boundsOf, type Point } from '../image/polygon.ts';
+import { type Box, clipBox, growBox } from '../image/raster.ts';
+import type { Canvas } from './canvas.ts';
 
 /** Gets each pixel in or near a shape, with its depth: the pixels from the outline, positive inside. */
 export type Visitor = (i: number, depth: number, x: number, y: number) => void;

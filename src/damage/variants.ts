@@ -1,7 +1,7 @@
-import { Random } from '../base/random.js';
-import type { Strip } from '../corpus/lines.js';
-import type { Raster } from '../image/raster.js';
-import { applyDamage, type Damaged } from './damage.js';
+import { Random } from '../base/random.ts';
+import type { Strip } from '../corpus/lines.ts';
+import type { Raster } from '../image/raster.ts';
+import { applyDamage, type Damaged } from './damage.ts';
 
 export interface Variant extends Damaged {
   line: Strip;

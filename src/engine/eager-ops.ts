@@ -1,4 +1,4 @@
-import type { Ops } from './ops.js';
+import type { Ops } from './ops.ts';
 
 /**
  * What the frozen judges need besides. They run on libtorch alone, so these have no ONNX form.

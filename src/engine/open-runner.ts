@@ -1,8 +1,8 @@
-import type { Ranges } from './onnx/int8.js';
-import { hasCudaRuntime, onnxRunner } from './onnx/runner.js';
-import type { Forward, Runner, Weights } from './ops.js';
-import { openDevice } from './torch/device.js';
-import { TorchOps, torchRunner } from './torch/ops.js';
+import type { Ranges } from './onnx/int8.ts';
+import { hasCudaRuntime, onnxRunner } from './onnx/runner.ts';
+import type { Forward, Runner, Weights } from './ops.ts';
+import { openDevice } from './torch/device.ts';
+import { TorchOps, torchRunner } from './torch/ops.ts';
 
 export interface EngineOptions {
   device?: string;

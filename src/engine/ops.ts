@@ -1,4 +1,4 @@
-import type { FloatArray } from '../base/numbers.js';
+import type { FloatArray } from '../base/numbers.ts';
 
 export type Pair = readonly [height: number, width: number];
 

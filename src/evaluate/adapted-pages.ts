@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
-import { TarmimError } from '../base/errors.js';
-import { sha256, stemOf } from '../base/files.js';
-import type { Scan } from '../corpus/dataset.js';
-import type { Card } from '../nets/model-file.js';
+import { TarmimError } from '../base/errors.ts';
+import { sha256, stemOf } from '../base/files.ts';
+import type { Scan } from '../corpus/dataset.ts';
+import type { Card } from '../nets/model-file.ts';
 
 /** A page's name, also for a line that was cut from it. */
 export function pageNameOf(path: string): string {

@@ -1,5 +1,5 @@
-import { boxBlur } from '../image/blur.js';
-import type { Raster } from '../image/raster.js';
+import { boxBlur } from '../image/blur.ts';
+import type { Raster } from '../image/raster.ts';
 
 /** Says for each pixel of a grey image whether it is ink. */
 export type Threshold = (grey: Raster) => (i: number) => boolean;

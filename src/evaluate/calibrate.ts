@@ -1,20 +1,20 @@
 import { basename, dirname, join } from 'node:path';
-import { TarmimError } from '../base/errors.js';
-import { stemOf } from '../base/files.js';
-import { quantile, sum } from '../base/numbers.js';
-import { Random } from '../base/random.js';
-import { openDataset, type Scan } from '../corpus/dataset.js';
-import { loadScan } from '../corpus/lines.js';
-import { BLEMISH_KINDS, findBlemishes, type PageBlemishes } from '../damage/blemishes.js';
-import { applyDamage } from '../damage/damage.js';
-import { coverageOf, fitProfile } from '../damage/fit-profile.js';
-import type { DamageProfile } from '../damage/profiles.js';
-import { OutputFolder } from '../formats/output-folder.js';
-import { clipBox, crop, LINE_HEIGHT, type Raster } from '../image/raster.js';
-import { resize } from '../image/resize.js';
-import { pageLineHeight } from '../page/scale.js';
-import { findWrittenArea, type WrittenArea } from '../page/written-area.js';
-import { calibrationHtml, type Specimen } from './calibration-report.js';
+import { TarmimError } from '../base/errors.ts';
+import { stemOf } from '../base/files.ts';
+import { quantile, sum } from '../base/numbers.ts';
+import { Random } from '../base/random.ts';
+import { openDataset, type Scan } from '../corpus/dataset.ts';
+import { loadScan } from '../corpus/lines.ts';
+import { BLEMISH_KINDS, findBlemishes, type PageBlemishes } from '../damage/blemishes.ts';
+import { applyDamage } from '../damage/damage.ts';
+import { coverageOf, fitProfile } from '../damage/fit-profile.ts';
+import type { DamageProfile } from '../damage/profiles.ts';
+import { OutputFolder } from '../formats/output-folder.ts';
+import { clipBox, crop, LINE_HEIGHT, type Raster } from '../image/raster.ts';
+import { resize } from '../image/resize.ts';
+import { pageLineHeight } from '../page/scale.ts';
+import { findWrittenArea, type WrittenArea } from '../page/written-area.ts';
+import { calibrationHtml, type Specimen } from './calibration-report.ts';
 
 export interface CalibrateOptions {
   seed?: number;

@@ -1,9 +1,9 @@
-import { mapInOrder } from '../base/concurrency.js';
-import { quantile } from '../base/numbers.js';
-import { BLEMISH_KINDS, type BlemishKind, type PageBlemishes } from '../damage/blemishes.js';
-import { coverageOf, ofKind } from '../damage/fit-profile.js';
-import type { Raster } from '../image/raster.js';
-import { gridHtml, htmlPage, imageHtml } from './html.js';
+import { mapInOrder } from '../base/concurrency.ts';
+import { quantile } from '../base/numbers.ts';
+import { BLEMISH_KINDS, type BlemishKind, type PageBlemishes } from '../damage/blemishes.ts';
+import { coverageOf, ofKind } from '../damage/fit-profile.ts';
+import type { Raster } from '../image/raster.ts';
+import { gridHtml, htmlPage, imageHtml } from './html.ts';
 
 /** A picture of one blemish. */
 export interface Specimen {

@@ -1,5 +1,5 @@
-import { quantile } from '../base/numbers.js';
-import { Random } from '../base/random.js';
+import { quantile } from '../base/numbers.ts';
+import { Random } from '../base/random.ts';
 
 const RESAMPLES = 2000;
 

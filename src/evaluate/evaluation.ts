@@ -1,9 +1,9 @@
-import type { Split } from '../corpus/catalogue.js';
-import type { TextRule } from '../text/arabic.js';
-import type { Difference } from './difference.js';
-import type { InkHarm } from './harm.js';
-import type { InkTable } from './ink-masks.js';
-import type { Table } from './tables.js';
+import type { Split } from '../corpus/catalogue.ts';
+import type { TextRule } from '../text/arabic.ts';
+import type { Difference } from './difference.ts';
+import type { InkHarm } from './harm.ts';
+import type { InkTable } from './ink-masks.ts';
+import type { Table } from './tables.ts';
 
 export interface Harm extends InkHarm {
   name: string;

@@ -1,8 +1,8 @@
-import { boxBlur } from '../image/blur.js';
-import { tonesOf } from '../image/levels.js';
-import { close } from '../image/morphology.js';
-import { insidePadding } from '../image/padding.js';
-import { clamped, copyOf, type Raster } from '../image/raster.js';
+import { boxBlur } from '../image/blur.ts';
+import { tonesOf } from '../image/levels.ts';
+import { close } from '../image/morphology.ts';
+import { insidePadding } from '../image/padding.ts';
+import { clamped, copyOf, type Raster } from '../image/raster.ts';
 
 /**
  * The classical baseline. The background is what a morphological closing leaves of the line; each channel is divided

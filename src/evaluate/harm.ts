@@ -1,9 +1,9 @@
-import { mean } from '../base/numbers.js';
-import { boxBlur } from '../image/blur.js';
-import { componentsOf } from '../image/components.js';
-import { levelsOf } from '../image/levels.js';
-import { crop, type Raster, toGrey } from '../image/raster.js';
-import { MAX_DOT_AREA, type Probe } from './probes.js';
+import { mean } from '../base/numbers.ts';
+import { boxBlur } from '../image/blur.ts';
+import { componentsOf } from '../image/components.ts';
+import { levelsOf } from '../image/levels.ts';
+import { crop, type Raster, toGrey } from '../image/raster.ts';
+import { MAX_DOT_AREA, type Probe } from './probes.ts';
 
 export type Method = (line: Raster) => Promise<Raster>;
 

@@ -1,12 +1,12 @@
-import { mapInOrder } from '../base/concurrency.js';
-import { escapeMarkup } from '../base/markup.js';
-import { blankRaster } from '../image/raster.js';
-import { CHANGE_COLOURS, changeMap } from '../restore/change-map.js';
-import { alignCharacters } from '../text/edits.js';
-import type { Evaluation } from './evaluation.js';
-import { gridHtml, htmlPage, imageHtml } from './html.js';
-import type { Example } from './scoring.js';
-import { gridsOf, preambleOf } from './summary.js';
+import { mapInOrder } from '../base/concurrency.ts';
+import { escapeMarkup } from '../base/markup.ts';
+import { blankRaster } from '../image/raster.ts';
+import { CHANGE_COLOURS, changeMap } from '../restore/change-map.ts';
+import { alignCharacters } from '../text/edits.ts';
+import type { Evaluation } from './evaluation.ts';
+import { gridHtml, htmlPage, imageHtml } from './html.ts';
+import type { Example } from './scoring.ts';
+import { gridsOf, preambleOf } from './summary.ts';
 
 export interface Gallery {
   title: string;

@@ -1,7 +1,7 @@
-import { escapeMarkup } from '../base/markup.js';
-import { encodePng } from '../formats/picture.js';
-import type { Raster } from '../image/raster.js';
-import type { Grid } from './summary.js';
+import { escapeMarkup } from '../base/markup.ts';
+import { encodePng } from '../formats/picture.ts';
+import type { Raster } from '../image/raster.ts';
+import type { Grid } from './summary.ts';
 
 const STYLE = `
 body { font: 15px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 70rem; margin: 2rem auto; padding: 0 1rem }

@@ -1,11 +1,11 @@
-import { stemOf } from '../base/files.js';
-import { mean } from '../base/numbers.js';
-import type { Scan } from '../corpus/dataset.js';
-import { readInkMask } from '../corpus/masked-pages.js';
-import { readRgb } from '../formats/picture.js';
-import { type Raster, toGrey } from '../image/raster.js';
-import { fMeasure, otsu, sauvola } from './binarise.js';
-import { type Difference, difference, type Share } from './difference.js';
+import { stemOf } from '../base/files.ts';
+import { mean } from '../base/numbers.ts';
+import type { Scan } from '../corpus/dataset.ts';
+import { readInkMask } from '../corpus/masked-pages.ts';
+import { readRgb } from '../formats/picture.ts';
+import { type Raster, toGrey } from '../image/raster.ts';
+import { fMeasure, otsu, sauvola } from './binarise.ts';
+import { type Difference, difference, type Share } from './difference.ts';
 
 export interface InkRow {
   name: string;

@@ -1,12 +1,12 @@
-import { Random } from '../base/random.js';
-import { findFonts, SHIPPED_FONTS } from '../corpus/fonts.js';
-import { chooseInk, layOnPaper, makePaper } from '../corpus/lay-on-paper.js';
-import { renderLine } from '../corpus/render.js';
-import { Canvas } from '../damage/canvas.js';
-import { applyDamage } from '../damage/damage.js';
-import { erasure } from '../damage/kinds/erasure.js';
-import { componentsOf } from '../image/components.js';
-import { type Box, blankRaster, LINE_HEIGHT, paste, type Raster } from '../image/raster.js';
+import { Random } from '../base/random.ts';
+import { findFonts, SHIPPED_FONTS } from '../corpus/fonts.ts';
+import { chooseInk, layOnPaper, makePaper } from '../corpus/lay-on-paper.ts';
+import { renderLine } from '../corpus/render.ts';
+import { Canvas } from '../damage/canvas.ts';
+import { applyDamage } from '../damage/damage.ts';
+import { erasure } from '../damage/kinds/erasure.ts';
+import { componentsOf } from '../image/components.ts';
+import { type Box, blankRaster, LINE_HEIGHT, paste, type Raster } from '../image/raster.ts';
 
 const PROBES = 40;
 const WORDS_PER_LINE = 6;

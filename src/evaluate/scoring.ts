@@ -1,12 +1,12 @@
-import type { Strip } from '../corpus/lines.js';
-import { psnr } from '../image/psnr.js';
-import type { Raster } from '../image/raster.js';
-import type { Reader } from '../readers/reader.js';
-import type { Restoration } from '../restore/restore-image.js';
-import { normalizeText, type TextRule } from '../text/arabic.js';
-import { characterErrors, wordErrors } from '../text/edits.js';
-import type { Share } from './difference.js';
-import { ssim } from './ssim.js';
+import type { Strip } from '../corpus/lines.ts';
+import { psnr } from '../image/psnr.ts';
+import type { Raster } from '../image/raster.ts';
+import type { Reader } from '../readers/reader.ts';
+import type { Restoration } from '../restore/restore-image.ts';
+import { normalizeText, type TextRule } from '../text/arabic.ts';
+import { characterErrors, wordErrors } from '../text/edits.ts';
+import type { Share } from './difference.ts';
+import { ssim } from './ssim.ts';
 
 export const METRICS = { cer: 'lower', wer: 'lower', psnr: 'higher', ssim: 'higher' } as const;
 export type Metric = keyof typeof METRICS;

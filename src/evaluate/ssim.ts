@@ -1,4 +1,4 @@
-import type { Raster } from '../image/raster.js';
+import type { Raster } from '../image/raster.ts';
 
 const WINDOW = 7;
 const AREA = WINDOW * WINDOW;

@@ -1,9 +1,9 @@
-import type { Difference, Interval } from './difference.js';
-import type { Evaluation, Harm } from './evaluation.js';
-import type { DotHarm } from './harm.js';
-import type { InkTable } from './ink-masks.js';
-import type { Metric } from './scoring.js';
-import type { Differences, Table } from './tables.js';
+import type { Difference, Interval } from './difference.ts';
+import type { Evaluation, Harm } from './evaluation.ts';
+import type { DotHarm } from './harm.ts';
+import type { InkTable } from './ink-masks.ts';
+import type { Metric } from './scoring.ts';
+import type { Differences, Table } from './tables.ts';
 
 /** A table of text, the first row its header. The terminal and the HTML report both show these. */
 export interface Grid {

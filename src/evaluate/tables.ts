@@ -1,6 +1,6 @@
-import type { Strip } from '../corpus/lines.js';
-import { bootstrap, type Difference, difference, figureOf, type Interval } from './difference.js';
-import { METRICS, type Metric, type Scores } from './scoring.js';
+import type { Strip } from '../corpus/lines.ts';
+import { bootstrap, type Difference, difference, figureOf, type Interval } from './difference.ts';
+import { METRICS, type Metric, type Scores } from './scoring.ts';
 
 export type Differences = Partial<Record<Metric, Difference>>;
 

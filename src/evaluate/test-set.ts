@@ -1,15 +1,15 @@
 import { win32 } from 'node:path';
-import { naming, TarmimError } from '../base/errors.js';
-import { readText, stemOf } from '../base/files.js';
-import { Random } from '../base/random.js';
-import { findBlankWindows } from '../corpus/blank-paper.js';
-import type { Scan } from '../corpus/dataset.js';
-import { chooseInk, layOnPaper, makePaper } from '../corpus/lay-on-paper.js';
-import { cutLine, loadScans, type Strip } from '../corpus/lines.js';
-import { isImageName } from '../formats/image-files.js';
-import { isBilevel } from '../image/levels.js';
-import { crop, LINE_HEIGHT, type Raster, toGrey } from '../image/raster.js';
-import { toStrip } from '../image/resize.js';
+import { naming, TarmimError } from '../base/errors.ts';
+import { readText, stemOf } from '../base/files.ts';
+import { Random } from '../base/random.ts';
+import { findBlankWindows } from '../corpus/blank-paper.ts';
+import type { Scan } from '../corpus/dataset.ts';
+import { chooseInk, layOnPaper, makePaper } from '../corpus/lay-on-paper.ts';
+import { cutLine, loadScans, type Strip } from '../corpus/lines.ts';
+import { isImageName } from '../formats/image-files.ts';
+import { isBilevel } from '../image/levels.ts';
+import { crop, LINE_HEIGHT, type Raster, toGrey } from '../image/raster.ts';
+import { toStrip } from '../image/resize.ts';
 
 const BLANKS_PER_PAGE = 8;
 const MAX_REAL_BLANKS = 200;

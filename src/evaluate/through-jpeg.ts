@@ -1,9 +1,9 @@
-import { mapInOrder } from '../base/concurrency.js';
-import { insidePadding } from '../image/padding.js';
-import { paintOutside } from '../image/polygon.js';
-import { copyOf, paste, type Raster } from '../image/raster.js';
-import { throughJpegFile } from '../image/resize.js';
-import type { Reader } from '../readers/reader.js';
+import { mapInOrder } from '../base/concurrency.ts';
+import { insidePadding } from '../image/padding.ts';
+import { paintOutside } from '../image/polygon.ts';
+import { copyOf, paste, type Raster } from '../image/raster.ts';
+import { throughJpegFile } from '../image/resize.ts';
+import type { Reader } from '../readers/reader.ts';
 
 const QUALITY = 75;
 

@@ -1,7 +1,7 @@
 import type { Element } from '@xmldom/xmldom';
-import { cornersOf } from '../image/polygon.js';
-import type { Layout, LayoutLine } from './layout-types.js';
-import { children, descendants, numberIn, pointsIn } from './xml.js';
+import { cornersOf } from '../image/polygon.ts';
+import type { Layout, LayoutLine } from './layout-types.ts';
+import { children, descendants, numberIn, pointsIn } from './xml.ts';
 
 function readLine(line: Element): LayoutLine {
   const shape = pointsIn(children(children(line, 'Shape')[0], 'Polygon')[0], 'POINTS');

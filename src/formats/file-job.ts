@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
-import { inOrder } from '../base/concurrency.js';
-import { messageOf } from '../base/errors.js';
-import type { OutputFolder } from './output-folder.js';
-import type { PlannedFile } from './output-plan.js';
+import { inOrder } from '../base/concurrency.ts';
+import { messageOf } from '../base/errors.ts';
+import type { OutputFolder } from './output-folder.ts';
+import type { PlannedFile } from './output-plan.ts';
 
 export interface FileResult {
   input: string;

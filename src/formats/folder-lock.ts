@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } f
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { sha256 } from '../base/files.js';
+import { sha256 } from '../base/files.ts';
 
 /** A holder touches its claim this often. One that has not for this long is dead, on whatever machine it was. */
 const [HEARTBEAT_MS, DEAD_MS] = [5000, 300_000];

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf, TarmimError } from '../base/errors.js';
-import { VERSION } from '../base/files.js';
-import { expectBytes } from './limits.js';
+import { messageOf, TarmimError } from '../base/errors.ts';
+import { VERSION } from '../base/files.ts';
+import { expectBytes } from './limits.ts';
 
 const TRIES = 5;
 const [TIMEOUT_MS, FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [300_000, 250, 600_000];

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { messageOf, naming, TarmimError } from '../base/errors.js';
-import { cachePath, readText, writeAtomically } from '../base/files.js';
-import type { FloatArray } from '../base/numbers.js';
-import { decodeWeightFile } from './state-dict.js';
+import { messageOf, naming, TarmimError } from '../base/errors.ts';
+import { cachePath, readText, writeAtomically } from '../base/files.ts';
+import type { FloatArray } from '../base/numbers.ts';
+import { decodeWeightFile } from './state-dict.ts';
 
 const PREFIX = 'hf:';
 

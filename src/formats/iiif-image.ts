@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { naming, TarmimError } from '../base/errors.js';
-import { sha256, writeAtomically } from '../base/files.js';
-import { type Box, blankRaster, paste, type Raster, toGrey, toRgb } from '../image/raster.js';
-import { download, Refusal } from './http.js';
-import type { IiifImage } from './iiif-manifest.js';
-import { expectPixels, LIMITS } from './limits.js';
-import { decodePicture, encodePng } from './picture.js';
+import { naming, TarmimError } from '../base/errors.ts';
+import { sha256, writeAtomically } from '../base/files.ts';
+import { type Box, blankRaster, paste, type Raster, toGrey, toRgb } from '../image/raster.ts';
+import { download, Refusal } from './http.ts';
+import type { IiifImage } from './iiif-manifest.ts';
+import { expectPixels, LIMITS } from './limits.ts';
+import { decodePicture, encodePng } from './picture.ts';
 
 const [USUAL_TILE, SMALLEST_TILE] = [1024, 128];
 
@@ -26,12 +26,14 @@ const infoSchema = capsSchema.extend({
 class Service {
   private readonly version: number;
   private readonly caps: z.infer<typeof capsSchema>;
+  private readonly base: string;
+  private readonly info: z.infer<typeof infoSchema>;
+  private readonly folder: string;
 
-  constructor(
-    private readonly base: string,
-    private readonly info: z.infer<typeof infoSchema>,
-    private readonly folder: string,
-  ) {
+  constructor(base: string, info: z.infer<typeof infoSchema>, folder: string) {
+    this.base = base;
+    this.info = info;
+    this.folder = folder;
     this.version = Number(`${info['@context']}`.match(/(?:image|image-api)\/(\d)/)?.[1] ?? 2);
     // Version 2 states its caps inside its profile.
     this.caps = { ...capsSchema.safeParse([info.profile].flat()[1]).data, ...capsSchema.parse(info) };

@@ -1,5 +1,5 @@
-import { TarmimError } from '../base/errors.js';
-import { expectPages } from './limits.js';
+import { TarmimError } from '../base/errors.ts';
+import { expectPages } from './limits.ts';
 
 /** A canvas's image: its plain address, and its Image API service if it has one. */
 export interface IiifImage {

@@ -1,6 +1,6 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join, relative, resolve } from 'node:path';
-import { TarmimError } from '../base/errors.js';
+import { TarmimError } from '../base/errors.ts';
 
 /** Folders that exports and data sets make, whose names say nothing of the manuscript. */
 export const GENERIC_FOLDER = /^(images?|pages?|alto|lines|xml)$/i;

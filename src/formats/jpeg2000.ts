@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
-import { TarmimError } from '../base/errors.js';
-import { expectPixels, LIMITS } from './limits.js';
-import type { DecodeOptions, Picture } from './picture-types.js';
-import { saysRestored } from './provenance.js';
+import { TarmimError } from '../base/errors.ts';
+import { expectPixels, LIMITS } from './limits.ts';
+import type { DecodeOptions, Picture } from './picture-types.ts';
+import { saysRestored } from './provenance.ts';
 
 interface Decoder {
   getEncodedBuffer(length: number): Uint8Array;

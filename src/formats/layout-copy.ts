@@ -1,6 +1,6 @@
 import { type Document, type Element, type Node, XMLSerializer } from '@xmldom/xmldom';
-import { VERSION } from '../base/files.js';
-import { children, descendants, parseXml } from './xml.js';
+import { VERSION } from '../base/files.ts';
+import { children, descendants, parseXml } from './xml.ts';
 
 /** A new child in its parent's namespace, before the first of the `later` elements, or else last. */
 function add(parent: Element, name: string, text?: string, later: string[] = []): Element {

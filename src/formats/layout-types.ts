@@ -1,4 +1,4 @@
-import type { Point } from '../image/polygon.js';
+import type { Point } from '../image/polygon.ts';
 
 export interface LayoutLine {
   id: string;

@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, win32 } from 'node:path';
-import { TarmimError } from '../base/errors.js';
-import { readText, stemOf } from '../base/files.js';
-import { clamp, quantile } from '../base/numbers.js';
-import { boundsOf, cornersOf, crossesItself, type Point } from '../image/polygon.js';
-import type { Size } from '../image/raster.js';
-import { readAlto } from './alto.js';
-import type { Layout } from './layout-types.js';
-import { expectBytes, LIMITS } from './limits.js';
-import { readPageXml } from './page-xml.js';
-import { parseXml } from './xml.js';
+import { TarmimError } from '../base/errors.ts';
+import { readText, stemOf } from '../base/files.ts';
+import { clamp, quantile } from '../base/numbers.ts';
+import { boundsOf, cornersOf, crossesItself, type Point } from '../image/polygon.ts';
+import type { Size } from '../image/raster.ts';
+import { readAlto } from './alto.ts';
+import type { Layout } from './layout-types.ts';
+import { expectBytes, LIMITS } from './limits.ts';
+import { readPageXml } from './page-xml.ts';
+import { parseXml } from './xml.ts';
 
 /** Reads ALTO or PAGE. Other XML, such as METS, gives nothing. */
 export function parseLayout(xml: string): Layout | undefined {

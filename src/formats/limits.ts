@@ -1,4 +1,4 @@
-import { TarmimError } from '../base/errors.js';
+import { TarmimError } from '../base/errors.ts';
 
 const [MEGA, GIGA] = [1e6, 1e9];
 

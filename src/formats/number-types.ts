@@ -2,14 +2,6 @@
 export const BYTES_PER_VALUE = { F64: 8, F32: 4, F16: 2, BF16: 2, I64: 8, I32: 4, U8: 1, BOOL: 1 } as const;
 export type StoredType = keyof typeof BYTES_PER_VALUE;
 
-function fromHalf(bits: number): number {
-  const exponent = (bits >> 10) & 31;
-  const fraction = bits & 1023;
-  const sign = bits >> 15 ? -1 : 1;
-  if (exponent === 31) return fraction ? Number.NaN : sign * Number.POSITIVE_INFINITY;
-  return sign * (exponent ? (1024 + fraction) * 2 ** (exponent - 25) : fraction * 2 ** -24);
-}
-
 export function toFloat32(bytes: Uint8Array, type: StoredType): Float32Array {
   // A copy, since typed arrays must be aligned.
   const { buffer } = new Uint8Array(bytes);
@@ -19,7 +11,7 @@ export function toFloat32(bytes: Uint8Array, type: StoredType): Float32Array {
     case 'F64':
       return new Float32Array(new Float64Array(buffer));
     case 'F16':
-      return new Float32Array(new Uint16Array(buffer)).map(fromHalf);
+      return new Float32Array(new Float16Array(buffer));
     case 'BF16':
       return new Float32Array(new Uint32Array(new Uint16Array(buffer)).map((bits) => bits << 16).buffer);
     case 'I64':

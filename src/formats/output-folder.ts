@@ -13,7 +13,7 @@ import {
 } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
-import { TarmimError } from '../base/errors.js';
+import { TarmimError } from '../base/errors.ts';
 
 /** Where Tarmim keeps its working files inside an output folder. */
 export const WORKING = '.tarmim';
@@ -32,12 +32,10 @@ export class OutputFolder {
   private readonly written = new Set<string>();
   private readonly ledger: string;
   private readonly partials: string;
+  readonly folder: string;
 
-  private constructor(
-    readonly folder: string,
-    job: string,
-    writer?: string,
-  ) {
+  private constructor(folder: string, job: string, writer?: string) {
+    this.folder = folder;
     const [home, name] = [join(folder, WORKING), writer ? `${job}.${writer}` : job];
     this.ledger = join(home, name);
     this.partials = join(home, 'partial', name);

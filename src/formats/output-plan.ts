@@ -1,8 +1,8 @@
 import { realpathSync, statSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
-import { TarmimError } from '../base/errors.js';
-import { stemOf } from '../base/files.js';
-import type { FoundImage } from './image-files.js';
+import { TarmimError } from '../base/errors.ts';
+import { stemOf } from '../base/files.ts';
+import type { FoundImage } from './image-files.ts';
 
 export interface PlannedFile {
   path: string;

@@ -1,6 +1,6 @@
 import type { Element } from '@xmldom/xmldom';
-import type { Layout, LayoutLine } from './layout-types.js';
-import { children, descendants, numberIn, pointsIn } from './xml.js';
+import type { Layout, LayoutLine } from './layout-types.ts';
+import { children, descendants, numberIn, pointsIn } from './xml.ts';
 
 /** Of several readings, the one with the lowest index is the main one. */
 function textOf(element: Element): string | undefined {

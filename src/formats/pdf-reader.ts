@@ -1,8 +1,8 @@
-import { TarmimError } from '../base/errors.js';
-import { blankRaster, type Raster } from '../image/raster.js';
-import { expectPixels, LIMITS } from './limits.js';
-import { type OpenPdf, SCRATCH_BYTES, withPdf } from './pdfium.js';
-import type { DecodeOptions, Picture, PictureFile } from './picture-types.js';
+import { TarmimError } from '../base/errors.ts';
+import { blankRaster, type Raster } from '../image/raster.ts';
+import { expectPixels, LIMITS } from './limits.ts';
+import { type OpenPdf, SCRATCH_BYTES, withPdf } from './pdfium.ts';
+import type { DecodeOptions, Picture, PictureFile } from './picture-types.ts';
 
 const [IMAGE_OBJECT, FORM_OBJECT] = [3, 5];
 const MAX_NESTING = 8;

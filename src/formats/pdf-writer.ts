@@ -1,6 +1,6 @@
 import PDFDocument from 'pdfkit';
 import sharp from 'sharp';
-import { VERSION } from '../base/files.js';
+import { VERSION } from '../base/files.ts';
 
 /** Readers refuse a page of more than 200 inches, and a false DPI can claim that. */
 const [DEFAULT_DPI, MAX_POINTS] = [300, 14_400];

@@ -1,8 +1,8 @@
 import { closeSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { init, type WrappedPdfiumModule } from '@embedpdf/pdfium';
-import { TarmimError } from '../base/errors.js';
-import type { PictureFile } from './picture-types.js';
+import { TarmimError } from '../base/errors.ts';
+import type { PictureFile } from './picture-types.ts';
 
 const WRONG_PASSWORD = 4;
 

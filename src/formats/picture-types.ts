@@ -1,4 +1,4 @@
-import type { Raster, Samples, Size } from '../image/raster.js';
+import type { Raster, Samples, Size } from '../image/raster.ts';
 
 /** A file's bytes, or its path where it is too large to hold. */
 export type PictureFile = Uint8Array | string;

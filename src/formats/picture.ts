@@ -1,14 +1,14 @@
 import { readFile } from 'node:fs/promises';
 import { deflateSync } from 'node:zlib';
 import sharp, { type Metadata, type Sharp } from 'sharp';
-import { messageOf, naming, TarmimError } from '../base/errors.js';
-import { headOf } from '../base/files.js';
-import { type Raster, type Samples, type Size, toRgb } from '../image/raster.js';
-import { spaceOf, toSharp } from '../image/resize.js';
-import { expectPages, expectPixels } from './limits.js';
-import type { DecodeOptions, Picture, PictureFile } from './picture-types.js';
-import { withPngChunks } from './png-chunks.js';
-import { saysRestored } from './provenance.js';
+import { messageOf, naming, TarmimError } from '../base/errors.ts';
+import { headOf } from '../base/files.ts';
+import { type Raster, type Samples, type Size, toRgb } from '../image/raster.ts';
+import { spaceOf, toSharp } from '../image/resize.ts';
+import { expectPages, expectPixels } from './limits.ts';
+import type { DecodeOptions, Picture, PictureFile } from './picture-types.ts';
+import { withPngChunks } from './png-chunks.ts';
+import { saysRestored } from './provenance.ts';
 
 /** The most that sharp will write; a file that claims more is wrong. */
 const MAX_DPI = 100_000;
@@ -54,7 +54,7 @@ export async function listPages(file: PictureFile): Promise<number[]> {
   if (kind === 'jpeg2000') return [1];
   if (kind === 'pdf')
     return Array.from(
-      { length: expectPages(await (await import('./pdf-reader.js')).countPdfPages(file)) },
+      { length: expectPages(await (await import('./pdf-reader.ts')).countPdfPages(file)) },
       (_, i) => i + 1,
     );
   let previous: Size & { pages?: number } = await open(file).metadata();
@@ -83,13 +83,13 @@ export async function decodePicture(file: PictureFile, options: DecodeOptions = 
   };
   const kind = await kindOf(file);
   if (kind === 'jpeg2000')
-    return (await import('./jpeg2000.js')).decodeJpeg2000(
+    return (await import('./jpeg2000.ts')).decodeJpeg2000(
       typeof file === 'string' ? await readFile(file) : file,
       admit,
     );
   if (kind === 'pdf') {
     await expectOne();
-    return (await import('./pdf-reader.js')).decodePdfPage(file, page ?? 1, admit);
+    return (await import('./pdf-reader.ts')).decodePdfPage(file, page ?? 1, admit);
   }
 
   const image = open(file, page);

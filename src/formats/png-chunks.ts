@@ -1,4 +1,4 @@
-import crc32 from 'crc-32';
+import { crc32 } from 'node:zlib';
 
 /** The signature and the header chunk, which must come first. */
 const HEADER_BYTES = 33;
@@ -6,7 +6,7 @@ const HEADER_BYTES = 33;
 function chunkOf(type: string, data: Buffer): Buffer[] {
   const [length, body, sum] = [Buffer.alloc(4), Buffer.concat([Buffer.from(type), data]), Buffer.alloc(4)];
   length.writeUInt32BE(data.length);
-  sum.writeInt32BE(crc32.buf(body));
+  sum.writeUInt32BE(crc32(body));
   return [length, body, sum];
 }
 

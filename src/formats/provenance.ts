@@ -1,5 +1,5 @@
-import { VERSION } from '../base/files.js';
-import { escapeMarkup } from '../base/markup.js';
+import { VERSION } from '../base/files.ts';
+import { escapeMarkup } from '../base/markup.ts';
 
 const NAMESPACE = 'urn:tarmim:restoration:1';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { TarmimError } from '../base/errors.js';
-import { type FloatArray, sizeOf } from '../base/numbers.js';
-import { BYTES_PER_VALUE, type StoredType, toFloat32 } from './number-types.js';
+import { TarmimError } from '../base/errors.ts';
+import { type FloatArray, sizeOf } from '../base/numbers.ts';
+import { BYTES_PER_VALUE, type StoredType, toFloat32 } from './number-types.ts';
 
 export interface Safetensors {
   tensors: Map<string, FloatArray>;

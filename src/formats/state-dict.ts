@@ -1,9 +1,9 @@
 import { unzipSync } from 'fflate';
 import pickle from 'pickleparser';
-import { TarmimError } from '../base/errors.js';
-import { type FloatArray, sizeOf } from '../base/numbers.js';
-import { type StoredType, toFloat32 } from './number-types.js';
-import { decodeSafetensors, isSafetensors, type Safetensors } from './safetensors.js';
+import { TarmimError } from '../base/errors.ts';
+import { type FloatArray, sizeOf } from '../base/numbers.ts';
+import { type StoredType, toFloat32 } from './number-types.ts';
+import { decodeSafetensors, isSafetensors, type Safetensors } from './safetensors.ts';
 
 const STORAGE_TYPES: Record<string, StoredType | undefined> = {
   DoubleStorage: 'F64',
@@ -21,12 +21,17 @@ const WRAPPER_KEYS = [/^(g|net_?g|gen(erator)?)(_state(_dict)?)?$/i, /^(model|ne
 
 /** A tensor as the pickle describes it. Its numbers are read only if it belongs to the chosen dictionary. */
 class StoredTensor {
-  constructor(
-    private readonly storage: () => Float32Array,
-    private readonly offset: number,
-    readonly shape: number[],
-    private readonly strides: number[],
-  ) {}
+  private readonly storage: () => Float32Array;
+  private readonly offset: number;
+  readonly shape: number[];
+  private readonly strides: number[];
+
+  constructor(storage: () => Float32Array, offset: number, shape: number[], strides: number[]) {
+    this.storage = storage;
+    this.offset = offset;
+    this.shape = shape;
+    this.strides = strides;
+  }
 
   read(): FloatArray {
     const { shape, strides, offset } = this;

@@ -1,6 +1,6 @@
 import { DOMParser, type Element, onErrorStopParsing } from '@xmldom/xmldom';
-import { TarmimError } from '../base/errors.js';
-import type { Point } from '../image/polygon.js';
+import { TarmimError } from '../base/errors.ts';
+import type { Point } from '../image/polygon.ts';
 
 export function parseXml(text: string): Element {
   // xmldom fetches nothing and expands no declared entity, so a file that relies on one could only be misread.

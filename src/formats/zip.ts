@@ -2,11 +2,11 @@ import { isUtf8 } from 'node:buffer';
 import { stat } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import crc32 from 'crc-32';
+import { crc32 } from 'node:zlib';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import yazl from 'yazl';
-import { TarmimError } from '../base/errors.js';
-import { expectBytes, LIMITS } from './limits.js';
+import { TarmimError } from '../base/errors.ts';
+import { expectBytes, LIMITS } from './limits.ts';
 
 const UTF8_FLAG = 0x800;
 
@@ -19,10 +19,13 @@ function expectExpansion(what: string, unpacked: number, packed: number, free: n
 
 /** A ZIP file whose entries are read one at a time, and never unpacked to disk. */
 export class ZipReader {
-  private constructor(
-    private readonly file: ZipFile,
-    private readonly entries: Map<string, Entry>,
-  ) {}
+  private readonly file: ZipFile;
+  private readonly entries: Map<string, Entry>;
+
+  private constructor(file: ZipFile, entries: Map<string, Entry>) {
+    this.file = file;
+    this.entries = entries;
+  }
 
   static async open(path: string): Promise<ZipReader> {
     // Names are decoded here: yauzl would refuse the whole archive for one bad name.
@@ -63,8 +66,7 @@ export class ZipReader {
     expectExpansion('it', entry.uncompressedSize, entry.compressedSize, LIMITS.zipFreeBytes);
     // yauzl stops an entry that grows past its stated size, but does not check its sum.
     const bytes = await buffer(await this.file.openReadStreamPromise(entry));
-    if (crc32.buf(bytes) >>> 0 !== entry.crc32)
-      throw new TarmimError('its checksum is wrong, so the archive is damaged');
+    if (crc32(bytes) !== entry.crc32) throw new TarmimError('its checksum is wrong, so the archive is damaged');
     return bytes;
   }
 

@@ -1,4 +1,4 @@
-import { type Colour, type Raster, toGrey } from './raster.js';
+import { type Colour, type Raster, toGrey } from './raster.ts';
 
 /** The grey levels of a line's paper and of its darkest ink. */
 export interface Levels {

@@ -1,4 +1,4 @@
-import type { Raster } from './raster.js';
+import type { Raster } from './raster.ts';
 
 const BANDS = 12;
 const MIN_SPACING = 12;

@@ -1,4 +1,4 @@
-import { Random } from '../base/random.js';
+import { Random } from '../base/random.ts';
 
 const SIZE = 256;
 const CELL = 16;

@@ -1,6 +1,6 @@
-import { boxBlur } from './blur.js';
-import { isBilevel } from './levels.js';
-import { blankRaster, type Colour, copyOf, crop, type Raster, toGrey } from './raster.js';
+import { boxBlur } from './blur.ts';
+import { isBilevel } from './levels.ts';
+import { blankRaster, type Colour, copyOf, crop, type Raster, toGrey } from './raster.ts';
 
 /** The pure white or black that a polygon crop has outside its polygon, if the image has such padding. */
 export function paddingOf(image: Raster): number | undefined {

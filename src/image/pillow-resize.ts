@@ -1,5 +1,5 @@
-import { clamp } from '../base/numbers.js';
-import { blankRaster, LINE_HEIGHT, type Raster } from './raster.js';
+import { clamp } from '../base/numbers.ts';
+import { blankRaster, LINE_HEIGHT, type Raster } from './raster.ts';
 
 /** Pillow resamples 8-bit images in fixed point with this many fractional bits. */
 const BITS = 22;

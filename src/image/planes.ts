@@ -1,5 +1,5 @@
-import type { FloatArray } from '../base/numbers.js';
-import { type Box, type Colour, clamped, type Raster, reflect, WHITE } from './raster.js';
+import type { FloatArray } from '../base/numbers.ts';
+import { type Box, type Colour, clamped, type Raster, reflect, WHITE } from './raster.ts';
 
 /** The colour that a network is to see as 1, in squares of `cell` pixels: a plane for each channel, `width` squares wide. */
 export interface PaperField {

@@ -1,4 +1,4 @@
-import { type Box, blankRaster, type Raster } from './raster.js';
+import { type Box, blankRaster, type Raster } from './raster.ts';
 
 export type Point = readonly [x: number, y: number];
 

@@ -1,4 +1,4 @@
-import type { Raster } from './raster.js';
+import type { Raster } from './raster.ts';
 
 /** So that an untouched line does not make a mean infinite. */
 const PSNR_CAP = 60;

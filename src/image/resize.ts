@@ -1,5 +1,5 @@
 import sharp, { type Sharp } from 'sharp';
-import { LINE_HEIGHT, type Raster, type Samples } from './raster.js';
+import { LINE_HEIGHT, type Raster, type Samples } from './raster.ts';
 
 /** libvips's name for the image's depth and colour. */
 export function spaceOf({ channels, data }: Raster<Samples>): string {

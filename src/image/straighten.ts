@@ -1,5 +1,5 @@
-import type { Raster } from './raster.js';
-import { warp, warpOf } from './warp.js';
+import type { Raster } from './raster.ts';
+import { warp, warpOf } from './warp.ts';
 
 /** A level line's crop is about this many times as high as its polygon is thick. */
 const HEADROOM = 1.35;

@@ -1,4 +1,4 @@
-import type { Raster } from './raster.js';
+import type { Raster } from './raster.ts';
 
 /** About this many rows, and as many columns, are scanned. */
 const SCANS = 160;

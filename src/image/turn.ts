@@ -1,4 +1,4 @@
-import { blankRaster, type Raster } from './raster.js';
+import { blankRaster, type Raster } from './raster.ts';
 
 /** Fills `result` from the source's pixel `first`, taking the steps `across` for each column and `down` for each row. */
 function walked({ channels, data }: Raster, result: Raster, first: number, across: number, down: number): Raster {

@@ -1,4 +1,4 @@
-import { blankRaster, type Raster, reflect } from './raster.js';
+import { blankRaster, type Raster, reflect } from './raster.ts';
 
 /** Output pixel (x, y) comes from `(left[x] + y · slant[x], top[x] + y · step[x])` in the source. */
 export interface Warp {

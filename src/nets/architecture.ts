@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import type { Ops } from '../engine/ops.js';
-import { compact, compactReach } from './compact.js';
-import { convReader } from './conv-reader.js';
-import { crnn } from './crnn.js';
-import type { Network } from './layers.js';
-import { reading } from './reading.js';
-import { ACTIVATIONS, unet, unetReach } from './unet.js';
+import type { Ops } from '../engine/ops.ts';
+import { compact, compactReach } from './compact.ts';
+import { convReader } from './conv-reader.ts';
+import { crnn } from './crnn.ts';
+import type { Network } from './layers.ts';
+import { reading } from './reading.ts';
+import { ACTIVATIONS, unet, unetReach } from './unet.ts';
 
 const counts = z.array(z.int().min(0).max(16));
 

@@ -1,5 +1,5 @@
-import type { Conv, Ops } from '../engine/ops.js';
-import { Layers, type Network } from './layers.js';
+import type { Conv, Ops } from '../engine/ops.ts';
+import { Layers, type Network } from './layers.ts';
 
 /** `altered` and `lost` are logits of the two damage masks; `gate` is 0 wherever the input comes back untouched. */
 export type CompactOutput = 'restored' | 'gate' | 'altered' | 'lost';

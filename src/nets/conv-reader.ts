@@ -1,6 +1,6 @@
-import type { Ops } from '../engine/ops.js';
-import type { ReaderOutput } from './crnn.js';
-import { Layers, type Network } from './layers.js';
+import type { Ops } from '../engine/ops.ts';
+import type { ReaderOutput } from './crnn.ts';
+import { Layers, type Network } from './layers.ts';
 
 /**
  * The critic: residual convolutions with no recurrence and no pooling. It sees a word or so at a time, so it judges

@@ -1,5 +1,5 @@
-import type { Ops } from '../engine/ops.js';
-import { Layers, type Network } from './layers.js';
+import type { Ops } from '../engine/ops.ts';
+import { Layers, type Network } from './layers.ts';
 
 /** Scores for each class at each 4 px of the line. `early` comes from the convolutions alone, to speed up training. */
 export type ReaderOutput = 'scores' | 'early';

@@ -1,6 +1,6 @@
-import { TarmimError } from '../base/errors.js';
-import { zeros } from '../base/numbers.js';
-import { Random } from '../base/random.js';
+import { TarmimError } from '../base/errors.ts';
+import { zeros } from '../base/numbers.ts';
+import { Random } from '../base/random.ts';
 import {
   type Conv,
   type Forward,
@@ -9,7 +9,7 @@ import {
   type Pair,
   type UpConv,
   type Weights,
-} from '../engine/ops.js';
+} from '../engine/ops.ts';
 
 export interface Parameter {
   name: string;

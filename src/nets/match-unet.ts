@@ -1,8 +1,8 @@
-import { TarmimError } from '../base/errors.js';
-import type { FloatArray } from '../base/numbers.js';
-import type { Weights } from '../engine/ops.js';
-import type { UnetShape } from './unet.js';
-import { unet } from './unet.js';
+import { TarmimError } from '../base/errors.ts';
+import type { FloatArray } from '../base/numbers.ts';
+import type { Weights } from '../engine/ops.ts';
+import type { UnetShape } from './unet.ts';
+import { unet } from './unet.ts';
 
 /** The tensors of one PyTorch layer. */
 interface Module {

@@ -3,13 +3,13 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { naming, TarmimError } from '../base/errors.js';
-import { packagePath, readText, stemOf, writeAtomically } from '../base/files.js';
-import type { Ranges } from '../engine/onnx/int8.js';
-import { named, type Weights } from '../engine/ops.js';
-import { decodeSafetensors, encodeSafetensors, type Safetensors } from '../formats/safetensors.js';
-import { architectureSchema, networkOf } from './architecture.js';
-import { pickWeights } from './layers.js';
+import { naming, TarmimError } from '../base/errors.ts';
+import { packagePath, readText, stemOf, writeAtomically } from '../base/files.ts';
+import type { Ranges } from '../engine/onnx/int8.ts';
+import { named, type Weights } from '../engine/ops.ts';
+import { decodeSafetensors, encodeSafetensors, type Safetensors } from '../formats/safetensors.ts';
+import { architectureSchema, networkOf } from './architecture.ts';
+import { pickWeights } from './layers.ts';
 
 export const FORMAT_VERSION = 1;
 

@@ -1,8 +1,8 @@
-import { clamp } from '../base/numbers.js';
-import type { Ops } from '../engine/ops.js';
-import type { Colour } from '../image/raster.js';
-import { type CompactShape, compactBody } from './compact.js';
-import type { Network } from './layers.js';
+import { clamp } from '../base/numbers.ts';
+import type { Ops } from '../engine/ops.ts';
+import type { Colour } from '../image/raster.ts';
+import { type CompactShape, compactBody } from './compact.ts';
+import type { Network } from './layers.ts';
 
 /** `ink`, `red` and `lost` are logits. */
 export type ReadingOutput = 'restored' | 'ink' | 'red' | 'lost';

@@ -1,5 +1,5 @@
-import type { EagerOps } from '../engine/eager-ops.js';
-import { Layers, type Parameter } from './layers.js';
+import type { EagerOps } from '../engine/eager-ops.ts';
+import { Layers, type Parameter } from './layers.ts';
 
 export interface ResNet {
   parameters: Parameter[];

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { FloatArray } from '../base/numbers.js';
-import type { EagerOps } from '../engine/eager-ops.js';
+import type { FloatArray } from '../base/numbers.ts';
+import type { EagerOps } from '../engine/eager-ops.ts';
 
 /** The fields of a Hugging Face TrOCR configuration that shape the network. */
 export const trocrSchema = z.object({

@@ -1,5 +1,5 @@
-import type { Conv, Ops } from '../engine/ops.js';
-import { Layers, type Network } from './layers.js';
+import type { Conv, Ops } from '../engine/ops.ts';
+import { Layers, type Network } from './layers.ts';
 
 /** The default first. `tanh` is mapped to [0, 1]; `residual` adds the head's output to the input. */
 export const ACTIVATIONS = ['sigmoid', 'tanh', 'none', 'residual'] as const;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { EagerOps } from '../engine/eager-ops.js';
-import { Layers } from './layers.js';
+import type { EagerOps } from '../engine/eager-ops.ts';
+import { Layers } from './layers.ts';
 
 /** The fields of a Hugging Face ViT configuration that shape the network. */
 export const vitSchema = z.object({

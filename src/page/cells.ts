@@ -1,6 +1,6 @@
-import { componentsOf } from '../image/components.js';
-import { close } from '../image/morphology.js';
-import { LINE_HEIGHT, luma, type Raster, type Size } from '../image/raster.js';
+import { componentsOf } from '../image/components.ts';
+import { close } from '../image/morphology.ts';
+import { LINE_HEIGHT, luma, type Raster, type Size } from '../image/raster.ts';
 
 /** A page at the working scale is surveyed in squares of this many pixels: wider than a stroke, smaller than a letter. */
 export const CELL = 8;

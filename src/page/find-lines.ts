@@ -1,7 +1,7 @@
-import { mean } from '../base/numbers.js';
-import type { Point } from '../image/polygon.js';
-import { CELL, CELLS_PER_LINE } from './cells.js';
-import type { WrittenArea } from './written-area.js';
+import { mean } from '../base/numbers.ts';
+import type { Point } from '../image/polygon.ts';
+import { CELL, CELLS_PER_LINE } from './cells.ts';
+import type { WrittenArea } from './written-area.ts';
 
 /** Ink is summed along this many cells either way, and its ridges are followed in steps of half that. */
 const SMEAR = 8;

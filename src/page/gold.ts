@@ -1,9 +1,9 @@
-import { boxBlur } from '../image/blur.js';
-import { dilate } from '../image/morphology.js';
-import type { Raster } from '../image/raster.js';
-import { CELL, mask } from './cells.js';
-import { pigmentOf } from './pigment.js';
-import type { WrittenArea } from './written-area.js';
+import { boxBlur } from '../image/blur.ts';
+import { dilate } from '../image/morphology.ts';
+import type { Raster } from '../image/raster.ts';
+import { CELL, mask } from './cells.ts';
+import { pigmentOf } from './pigment.ts';
+import type { WrittenArea } from './written-area.ts';
 
 /** A cell holds gold if this many of its pixels, taken a step apart, are bright gold. */
 const [BRIGHT_PIXELS, STEP] = [2, 2];

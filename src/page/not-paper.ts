@@ -1,9 +1,9 @@
-import { quantile } from '../base/numbers.js';
-import { boxBlur } from '../image/blur.js';
-import { close, dilate, erode } from '../image/morphology.js';
-import { type Colour, luma } from '../image/raster.js';
-import { CELLS_PER_LINE, type Cells, largeGroups, mask } from './cells.js';
-import { pigmentOf } from './pigment.js';
+import { quantile } from '../base/numbers.ts';
+import { boxBlur } from '../image/blur.ts';
+import { close, dilate, erode } from '../image/morphology.ts';
+import { type Colour, luma } from '../image/raster.ts';
+import { CELLS_PER_LINE, type Cells, largeGroups, mask } from './cells.ts';
+import { pigmentOf } from './pigment.ts';
 
 /** No stain leaves less of the paper's light than this. */
 export const DARKEST_LEAF = 0.3;

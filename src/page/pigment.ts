@@ -1,4 +1,4 @@
-import type { Raster } from '../image/raster.js';
+import type { Raster } from '../image/raster.ts';
 
 /** Pixels this near to paint are left with it, or carrying a change to the scan's size would touch the paint's rim. */
 const CLEARANCE = 2;

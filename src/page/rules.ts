@@ -1,5 +1,5 @@
-import { LINE_HEIGHT, type Raster } from '../image/raster.js';
-import { CELL, type Cells } from './cells.js';
+import { LINE_HEIGHT, type Raster } from '../image/raster.ts';
+import { CELL, type Cells } from './cells.ts';
 
 /** Edges are looked for at every second pixel across them, and at every fourth along them. */
 const [ACROSS, ALONG] = [2, 4];

@@ -1,9 +1,9 @@
-import { clamp, quantile } from '../base/numbers.js';
-import { estimateLineHeight, looksLikeLine } from '../image/line-height.js';
-import { insidePadding } from '../image/padding.js';
-import { boundsOf, type Point, thicknessOf } from '../image/polygon.js';
-import type { Raster } from '../image/raster.js';
-import { estimateStrokeWidth } from '../image/stroke-width.js';
+import { clamp, quantile } from '../base/numbers.ts';
+import { estimateLineHeight, looksLikeLine } from '../image/line-height.ts';
+import { insidePadding } from '../image/padding.ts';
+import { boundsOf, type Point, thicknessOf } from '../image/polygon.ts';
+import type { Raster } from '../image/raster.ts';
+import { estimateStrokeWidth } from '../image/stroke-width.ts';
 
 /** A line's height in stroke widths: the least, the usual and the most that a hand is taken to have. */
 const [BOLDEST, USUAL, FINEST] = [10, 14.5, 24];

@@ -1,12 +1,12 @@
-import { clamp, quantile, smoothstep } from '../base/numbers.js';
-import { boxBlur, softBlur, weightedBlur } from '../image/blur.js';
-import { close, dilate, erode } from '../image/morphology.js';
-import { type Point, polygonMask, scalePoints } from '../image/polygon.js';
-import { type Colour, luma, type Raster, wholeOf } from '../image/raster.js';
-import { CELL, CELLS_PER_LINE, type Cells, cellsOf, largeGroups, mask } from './cells.js';
-import { DARKEST_LEAF, findForeign, findOrnament, findPaint } from './not-paper.js';
-import { pigmentOf } from './pigment.js';
-import { findRules } from './rules.js';
+import { clamp, quantile, smoothstep } from '../base/numbers.ts';
+import { boxBlur, softBlur, weightedBlur } from '../image/blur.ts';
+import { close, dilate, erode } from '../image/morphology.ts';
+import { type Point, polygonMask, scalePoints } from '../image/polygon.ts';
+import { type Colour, luma, type Raster, wholeOf } from '../image/raster.ts';
+import { CELL, CELLS_PER_LINE, type Cells, cellsOf, largeGroups, mask } from './cells.ts';
+import { DARKEST_LEAF, findForeign, findOrnament, findPaint } from './not-paper.ts';
+import { pigmentOf } from './pigment.ts';
+import { findRules } from './rules.ts';
 
 /** Where a page at the working scale is written on. Each array has a value for each cell. */
 export interface WrittenArea {

@@ -1,13 +1,13 @@
-import { mapInOrder } from '../base/concurrency.js';
-import { clamp, type FloatArray, roundUp, zeros } from '../base/numbers.js';
-import type { Runner } from '../engine/ops.js';
-import { inkRange, type Levels, levelsOf } from '../image/levels.js';
-import { insidePadding } from '../image/padding.js';
-import { paintOutside } from '../image/polygon.js';
-import { copyOf, LINE_HEIGHT, type Raster, toGrey } from '../image/raster.js';
-import { resize } from '../image/resize.js';
-import { straightened } from '../image/straighten.js';
-import { normalizeText } from '../text/arabic.js';
+import { mapInOrder } from '../base/concurrency.ts';
+import { clamp, type FloatArray, roundUp, zeros } from '../base/numbers.ts';
+import type { Runner } from '../engine/ops.ts';
+import { inkRange, type Levels, levelsOf } from '../image/levels.ts';
+import { insidePadding } from '../image/padding.ts';
+import { paintOutside } from '../image/polygon.ts';
+import { copyOf, LINE_HEIGHT, type Raster, toGrey } from '../image/raster.ts';
+import { resize } from '../image/resize.ts';
+import { straightened } from '../image/straighten.ts';
+import { normalizeText } from '../text/arabic.ts';
 
 /** A line is squeezed to this height at its working width, which leaves dense hands enough frames for their letters. */
 export const READER_HEIGHT = 48;

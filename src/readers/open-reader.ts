@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { mapInOrder } from '../base/concurrency.js';
-import { TarmimError } from '../base/errors.js';
-import { type EngineOptions, openRunner } from '../engine/open-runner.js';
-import { libtorch } from '../engine/torch/binding.js';
-import { openDevice } from '../engine/torch/device.js';
-import { isReader, readerNetwork } from '../nets/architecture.js';
-import { digestOf, isModelName, loadModel } from '../nets/model-file.js';
-import { readWithCtc } from './ctc.js';
-import { hatformerNamed } from './hatformer/name.js';
-import { programReader, tesseractReader } from './program.js';
-import type { Reader } from './reader.js';
+import { mapInOrder } from '../base/concurrency.ts';
+import { TarmimError } from '../base/errors.ts';
+import { type EngineOptions, openRunner } from '../engine/open-runner.ts';
+import { libtorch } from '../engine/torch/binding.ts';
+import { openDevice } from '../engine/torch/device.ts';
+import { isReader, readerNetwork } from '../nets/architecture.ts';
+import { digestOf, isModelName, loadModel } from '../nets/model-file.ts';
+import { readWithCtc } from './ctc.ts';
+import { hatformerNamed } from './hatformer/name.ts';
+import { programReader, tesseractReader } from './program.ts';
+import type { Reader } from './reader.ts';
 
 async function ctcReader(name: string, options: EngineOptions): Promise<Reader> {
   const { card, weights } = await loadModel(name);
@@ -21,7 +21,7 @@ async function ctcReader(name: string, options: EngineOptions): Promise<Reader> 
 }
 
 async function hatformerReader(name: string, { device, threads }: EngineOptions): Promise<Reader> {
-  const { HatFormer } = await import('./hatformer/hatformer.js');
+  const { HatFormer } = await import('./hatformer/hatformer.ts');
   // A score must not depend on the processor, so reading stays in float32.
   const model = await HatFormer.load(name, { ...openDevice(device), bfloat16: false });
   if (threads) libtorch().setThreads(threads);

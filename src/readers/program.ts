@@ -1,15 +1,15 @@
 import { execFile } from 'node:child_process';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdtempDisposable, writeFile } from 'node:fs/promises';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { split } from 'shlex';
-import { mapInOrder } from '../base/concurrency.js';
-import { messageOf, TarmimError } from '../base/errors.js';
-import { readText } from '../base/files.js';
-import { encodePng } from '../formats/picture.js';
-import type { Raster } from '../image/raster.js';
-import type { Reader } from './reader.js';
+import { mapInOrder } from '../base/concurrency.ts';
+import { messageOf, TarmimError } from '../base/errors.ts';
+import { readText } from '../base/files.ts';
+import { encodePng } from '../formats/picture.ts';
+import type { Raster } from '../image/raster.ts';
+import type { Reader } from './reader.ts';
 
 /** Few enough that their names fit on any command line; enough that a slow start hardly counts. */
 const LINES_PER_CALL = 200;
@@ -32,17 +32,13 @@ async function run([program, ...args]: string[], env?: NodeJS.ProcessEnv): Promi
 /** A reader that is given its lines as PNG files in a temporary folder, `size` lines at a call. */
 function fileReader(name: string, size: number, readFiles: (images: string[]) => Promise<string[]>): Reader {
   async function readChunk(lines: readonly Raster[]): Promise<string[]> {
-    const folder = await mkdtemp(join(tmpdir(), 'tarmim-'));
-    try {
-      const images = lines.map((_, i) => join(folder, `${i}.png`));
-      for (const [i, line] of lines.entries()) await writeFile(images[i], await encodePng(line));
-      const texts = await readFiles(images);
-      if (texts.length !== lines.length)
-        throw new TarmimError(`the reader ${name} gave ${texts.length} texts for ${lines.length} lines`);
-      return texts.map((text) => text.replace(/\s+/g, ' ').trim());
-    } finally {
-      await rm(folder, { recursive: true });
-    }
+    await using folder = await mkdtempDisposable(join(tmpdir(), 'tarmim-'));
+    const images = lines.map((_, i) => join(folder.path, `${i}.png`));
+    for (const [i, line] of lines.entries()) await writeFile(images[i], await encodePng(line));
+    const texts = await readFiles(images);
+    if (texts.length !== lines.length)
+      throw new TarmimError(`the reader ${name} gave ${texts.length} texts for ${lines.length} lines`);
+    return texts.map((text) => text.replace(/\s+/g, ' ').trim());
   }
   return {
     name,

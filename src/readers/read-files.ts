@@ -1,16 +1,16 @@
 import { availableParallelism } from 'node:os';
-import { inOrder, processesFor, range } from '../base/concurrency.js';
-import { Crew } from '../base/crew.js';
-import { messageOf } from '../base/errors.js';
-import type { EngineOptions } from '../engine/open-runner.js';
-import type { FileResult } from '../formats/file-job.js';
-import { findImages } from '../formats/image-files.js';
-import { OutputFolder } from '../formats/output-folder.js';
-import { planOutputs } from '../formats/output-plan.js';
-import { isModelName } from '../nets/model-file.js';
-import { hatformerNamed } from './hatformer/name.js';
-import { loadReader } from './open-reader.js';
-import { decodeLine, type LineRead, readPaths } from './read-paths.js';
+import { inOrder, processesFor, range } from '../base/concurrency.ts';
+import { Crew } from '../base/crew.ts';
+import { messageOf } from '../base/errors.ts';
+import type { EngineOptions } from '../engine/open-runner.ts';
+import type { FileResult } from '../formats/file-job.ts';
+import { findImages } from '../formats/image-files.ts';
+import { OutputFolder } from '../formats/output-folder.ts';
+import { planOutputs } from '../formats/output-plan.ts';
+import { isModelName } from '../nets/model-file.ts';
+import { hatformerNamed } from './hatformer/name.ts';
+import { loadReader } from './open-reader.ts';
+import { decodeLine, type LineRead, readPaths } from './read-paths.ts';
 
 /** Lines handed to the reader at once, since an outside program may be slow to start. */
 const CHUNK = 200;

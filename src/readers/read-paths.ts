@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
-import { mapInOrder } from '../base/concurrency.js';
-import { messageOf, TarmimError } from '../base/errors.js';
-import { decodePicture } from '../formats/picture.js';
-import { looksLikeLine } from '../image/line-height.js';
-import { type Raster, toRgb } from '../image/raster.js';
-import type { Reader } from './reader.js';
+import { mapInOrder } from '../base/concurrency.ts';
+import { messageOf, TarmimError } from '../base/errors.ts';
+import { decodePicture } from '../formats/picture.ts';
+import { looksLikeLine } from '../image/line-height.ts';
+import { type Raster, toRgb } from '../image/raster.ts';
+import type { Reader } from './reader.ts';
 
 /** Wider than any line of writing, in heights. */
 const MAX_ASPECT = 500;

@@ -1,5 +1,5 @@
-import type { Raster } from '../image/raster.js';
-import type { Card } from '../nets/model-file.js';
+import type { Raster } from '../image/raster.ts';
+import type { Card } from '../nets/model-file.ts';
 
 /** Anything that turns line images into text. */
 export interface Reader {

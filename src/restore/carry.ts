@@ -1,5 +1,5 @@
-import { clamp } from '../base/numbers.js';
-import { copyOf, type Raster, type Samples, toGrey } from '../image/raster.js';
+import { clamp } from '../base/numbers.ts';
+import { copyOf, type Raster, type Samples, toGrey } from '../image/raster.ts';
 
 /** Below this variance, in levels squared, a neighbourhood is too flat to show how its detail was changed. */
 const FLAT = 40;

@@ -1,7 +1,7 @@
-import { clamp } from '../base/numbers.js';
-import { inkRange, levelsOf } from '../image/levels.js';
-import { blankRaster, type Colour, luma, type Raster, toGrey } from '../image/raster.js';
-import { READING_PAPER } from '../nets/reading.js';
+import { clamp } from '../base/numbers.ts';
+import { inkRange, levelsOf } from '../image/levels.ts';
+import { blankRaster, type Colour, luma, type Raster, toGrey } from '../image/raster.ts';
+import { READING_PAPER } from '../nets/reading.ts';
 
 /** From Okabe and Ito's palette, which stays apart for colour-blind eyes. */
 export const CHANGE_COLOURS = {

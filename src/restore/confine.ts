@@ -1,10 +1,10 @@
-import { smoothstep } from '../base/numbers.js';
-import { blankRaster, type Raster, type Size, wholeOf } from '../image/raster.js';
-import { fromSharp, toSharp } from '../image/resize.js';
-import { CELL } from '../page/cells.js';
-import { pigmentAt, rimSteps } from '../page/pigment.js';
-import type { WrittenArea } from '../page/written-area.js';
-import type { Prediction } from './predictor.js';
+import { smoothstep } from '../base/numbers.ts';
+import { blankRaster, type Raster, type Size, wholeOf } from '../image/raster.ts';
+import { fromSharp, toSharp } from '../image/resize.ts';
+import { CELL } from '../page/cells.ts';
+import { pigmentAt, rimSteps } from '../page/pigment.ts';
+import type { WrittenArea } from '../page/written-area.ts';
+import type { Prediction } from './predictor.ts';
 
 /** A share for each cell, spread smoothly over the pixels of the working image, from 0 to 255. */
 export async function shareOf(shares: Float32Array, { width, height }: Size, working: Size): Promise<Raster> {

@@ -1,9 +1,9 @@
-import { mean } from '../base/numbers.js';
-import { componentsOf } from '../image/components.js';
-import { type PaperField, squareAt } from '../image/planes.js';
-import type { Colour, Raster } from '../image/raster.js';
-import { forPixelsOf } from '../page/cells.js';
-import type { Prediction } from './predictor.js';
+import { mean } from '../base/numbers.ts';
+import { componentsOf } from '../image/components.ts';
+import { type PaperField, squareAt } from '../image/planes.ts';
+import type { Colour, Raster } from '../image/raster.ts';
+import { forPixelsOf } from '../page/cells.ts';
+import type { Prediction } from './predictor.ts';
 
 /** A pixel is part of a mark from this share of the ink's contrast. */
 export const MARK = 0.3;

@@ -1,10 +1,10 @@
-import { smoothstep } from '../base/numbers.js';
-import { dilate, erode } from '../image/morphology.js';
-import { clamped, copyOf, type Raster } from '../image/raster.js';
-import { READING_PAPER } from '../nets/reading.js';
-import { forPixelsOf } from '../page/cells.js';
-import { pigmentAt, rimSteps } from '../page/pigment.js';
-import type { WrittenArea } from '../page/written-area.js';
+import { smoothstep } from '../base/numbers.ts';
+import { dilate, erode } from '../image/morphology.ts';
+import { clamped, copyOf, type Raster } from '../image/raster.ts';
+import { READING_PAPER } from '../nets/reading.ts';
+import { forPixelsOf } from '../page/cells.ts';
+import { pigmentAt, rimSteps } from '../page/pigment.ts';
+import type { WrittenArea } from '../page/written-area.ts';
 
 /** The survey leaves about this many cells of paper around paint, backing and seals. */
 const MARGIN = 5;

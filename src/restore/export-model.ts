@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname, extname, join } from 'node:path';
-import { TarmimError } from '../base/errors.js';
-import { writeAtomically } from '../base/files.js';
-import { toOnnx } from '../engine/onnx/to-onnx.js';
-import { isReader, networkOf } from '../nets/architecture.js';
-import { type Model, saveModel } from '../nets/model-file.js';
-import { openModel } from './open-model.js';
+import { TarmimError } from '../base/errors.ts';
+import { writeAtomically } from '../base/files.ts';
+import { toOnnx } from '../engine/onnx/to-onnx.ts';
+import { isReader, networkOf } from '../nets/architecture.ts';
+import { type Model, saveModel } from '../nets/model-file.ts';
+import { openModel } from './open-model.ts';
 
 const OUTPUTS = {
   unet: ['restored'],

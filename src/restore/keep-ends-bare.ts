@@ -1,7 +1,7 @@
-import type { Tones } from '../image/levels.js';
-import { withPaperOutside } from '../image/padding.js';
-import type { Raster } from '../image/raster.js';
-import { undoDarkening } from './keep-grain-faint.js';
+import type { Tones } from '../image/levels.ts';
+import { withPaperOutside } from '../image/padding.ts';
+import type { Raster } from '../image/raster.ts';
+import { undoDarkening } from './keep-grain-faint.ts';
 
 /** A column holds writing if this many of its pixels have this share of the ink's contrast; a ruling has fewer. */
 const [STROKE, DARK] = [4, 0.45];

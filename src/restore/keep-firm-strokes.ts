@@ -1,9 +1,9 @@
-import { close } from '../image/morphology.js';
-import type { Colour, Raster } from '../image/raster.js';
-import { CELL } from '../page/cells.js';
-import type { WrittenArea } from '../page/written-area.js';
-import { erasedMarks, giveBack, MARK } from './erased-marks.js';
-import type { Prediction } from './predictor.js';
+import { close } from '../image/morphology.ts';
+import type { Colour, Raster } from '../image/raster.ts';
+import { CELL } from '../page/cells.ts';
+import type { WrittenArea } from '../page/written-area.ts';
+import { erasedMarks, giveBack, MARK } from './erased-marks.ts';
+import type { Prediction } from './predictor.ts';
 
 /** This many pixels to either side of a pen's stroke, at most this share of its darkness is left. */
 const [ACROSS, BESIDE] = [3, 0.4];

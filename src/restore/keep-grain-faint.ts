@@ -1,8 +1,8 @@
-import { quantile } from '../base/numbers.js';
-import type { Colour, Raster } from '../image/raster.js';
-import { forPixelsOf } from '../page/cells.js';
-import type { WrittenArea } from '../page/written-area.js';
-import type { Prediction } from './predictor.js';
+import { quantile } from '../base/numbers.ts';
+import type { Colour, Raster } from '../image/raster.ts';
+import { forPixelsOf } from '../page/cells.ts';
+import type { WrittenArea } from '../page/written-area.ts';
+import type { Prediction } from './predictor.ts';
 
 /** A trace must be this many times as deep as the page's grain to be strengthened. */
 const ABOVE_GRAIN = 2;

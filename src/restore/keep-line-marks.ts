@@ -1,12 +1,12 @@
-import { mean } from '../base/numbers.js';
-import { componentsOf } from '../image/components.js';
-import type { Tones } from '../image/levels.js';
-import { evenField } from '../image/planes.js';
-import type { Raster } from '../image/raster.js';
-import { READING_PAPER } from '../nets/reading.js';
-import { pigmentOf } from '../page/pigment.js';
-import { erasedMarks, giveBack } from './erased-marks.js';
-import type { Prediction } from './predictor.js';
+import { mean } from '../base/numbers.ts';
+import { componentsOf } from '../image/components.ts';
+import type { Tones } from '../image/levels.ts';
+import { evenField } from '../image/planes.ts';
+import type { Raster } from '../image/raster.ts';
+import { READING_PAPER } from '../nets/reading.ts';
+import { pigmentOf } from '../page/pigment.ts';
+import { erasedMarks, giveBack } from './erased-marks.ts';
+import type { Prediction } from './predictor.ts';
 
 /** A mark of fewer pixels could be a dot, or one stroke of a letter. */
 const SMALL = 120;

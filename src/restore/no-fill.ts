@@ -1,8 +1,8 @@
-import { clamp } from '../base/numbers.js';
-import { boxBlur } from '../image/blur.js';
-import { copyOf, type Raster, toGrey } from '../image/raster.js';
-import { READING_PAPER } from '../nets/reading.js';
-import type { Proposal } from './propose.js';
+import { clamp } from '../base/numbers.ts';
+import { boxBlur } from '../image/blur.ts';
+import { copyOf, type Raster, toGrey } from '../image/raster.ts';
+import { READING_PAPER } from '../nets/reading.ts';
+import type { Proposal } from './propose.ts';
 
 /** Paper varies by this share of its light, so a fainter trace is no evidence of ink. */
 const GRAIN = 0.025;

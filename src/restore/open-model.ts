@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
-import { naming, TarmimError } from '../base/errors.js';
-import { hubFile, isHubName } from '../formats/hub.js';
-import { decodeWeightFile } from '../formats/state-dict.js';
-import { matchUnet } from '../nets/match-unet.js';
-import { type Card, FORMAT_VERSION, findModel, type Model, modelFrom, weightsFor } from '../nets/model-file.js';
-import { settleReading } from './probe.js';
+import { naming, TarmimError } from '../base/errors.ts';
+import { hubFile, isHubName } from '../formats/hub.ts';
+import { decodeWeightFile } from '../formats/state-dict.ts';
+import { matchUnet } from '../nets/match-unet.ts';
+import { type Card, FORMAT_VERSION, findModel, type Model, modelFrom, weightsFor } from '../nets/model-file.ts';
+import { settleReading } from './probe.ts';
 
 /** Opens one of our models, or a PyTorch checkpoint of the published generator, from disk or from the hub. */
 export async function openModel(name: string, notify?: (notice: string) => void): Promise<Model> {

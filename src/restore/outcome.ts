@@ -1,11 +1,11 @@
-import type { PageLine } from '../formats/layout.js';
-import { encodePicture, encodePng } from '../formats/picture.js';
-import type { Picture } from '../formats/picture-types.js';
-import { type Raster, type Samples, toRgb } from '../image/raster.js';
-import { changeMap } from './change-map.js';
-import { linesOf, type PageReport, reportPage } from './page-report.js';
-import type { Proposal } from './propose.js';
-import { type Choices, render, renderWorking } from './render.js';
+import type { PageLine } from '../formats/layout.ts';
+import { encodePicture, encodePng } from '../formats/picture.ts';
+import type { Picture } from '../formats/picture-types.ts';
+import { type Raster, type Samples, toRgb } from '../image/raster.ts';
+import { changeMap } from './change-map.ts';
+import { linesOf, type PageReport, reportPage } from './page-report.ts';
+import type { Proposal } from './propose.ts';
+import { type Choices, render, renderWorking } from './render.ts';
 
 /** A file's picture, that as 8-bit RGB, and the lines that its layout lists. */
 export interface Decoded {

@@ -1,8 +1,8 @@
-import type { PageLine } from '../formats/layout.js';
-import { boundsOf, type Point, polygonMask, scalePoints } from '../image/polygon.js';
-import { type Box, clipBox, luma, type Raster, type Size, wholeOf } from '../image/raster.js';
-import { READING_PAPER } from '../nets/reading.js';
-import type { Proposal } from './propose.js';
+import type { PageLine } from '../formats/layout.ts';
+import { boundsOf, type Point, polygonMask, scalePoints } from '../image/polygon.ts';
+import { type Box, clipBox, luma, type Raster, type Size, wholeOf } from '../image/raster.ts';
+import { READING_PAPER } from '../nets/reading.ts';
+import type { Proposal } from './propose.ts';
 
 /** Each is a percentage of the darkness that the scan has in that line, or in all the page's lines: ink and stains. */
 export interface InkChange {

@@ -1,11 +1,11 @@
-import { roundUp } from '../base/numbers.js';
-import type { Forward, Runner } from '../engine/ops.js';
-import { STRIP_WIDTH } from '../image/pillow-resize.js';
-import { copyPlanes, evenField, type PaperField, toPlanes } from '../image/planes.js';
-import { type Box, blankRaster, copyOf, paste, type Raster, WHITE } from '../image/raster.js';
-import { type RestorerArchitecture, restorerNetwork } from '../nets/architecture.js';
-import { READING_PAPER } from '../nets/reading.js';
-import { tilesOver } from './tiles.js';
+import { roundUp } from '../base/numbers.ts';
+import type { Forward, Runner } from '../engine/ops.ts';
+import { STRIP_WIDTH } from '../image/pillow-resize.ts';
+import { copyPlanes, evenField, type PaperField, toPlanes } from '../image/planes.ts';
+import { type Box, blankRaster, copyOf, paste, type Raster, WHITE } from '../image/raster.ts';
+import { type RestorerArchitecture, restorerNetwork } from '../nets/architecture.ts';
+import { READING_PAPER } from '../nets/reading.ts';
+import { tilesOver } from './tiles.ts';
 
 export type RestorerOutput = 'restored' | 'lost';
 
@@ -36,12 +36,16 @@ export class Predictor {
   readonly reading: boolean;
   private readonly multiple: number;
   private readonly halo: number;
+  private readonly runner: Runner<RestorerOutput>;
+  private readonly tile: typeof TILE;
 
   constructor(
-    private readonly runner: Runner<RestorerOutput>,
+    runner: Runner<RestorerOutput>,
     architecture: RestorerArchitecture,
-    private readonly tile = architecture.kind === 'unet' ? { width: 1536, height: 256 } : TILE,
+    tile = architecture.kind === 'unet' ? { width: 1536, height: 256 } : TILE,
   ) {
+    this.runner = runner;
+    this.tile = tile;
     const { multiple, reach } = restorerNetwork(architecture);
     this.published = architecture.kind === 'unet';
     this.reading = architecture.kind === 'reading';

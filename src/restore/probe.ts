@@ -1,13 +1,13 @@
-import { packagePath } from '../base/files.js';
-import { roundUp } from '../base/numbers.js';
-import { onnxRunner } from '../engine/onnx/runner.js';
-import type { Ops, Weights } from '../engine/ops.js';
-import { readRgb } from '../formats/picture.js';
-import { STRIP_WIDTH } from '../image/pillow-resize.js';
-import { copyPlanes, toPlanes } from '../image/planes.js';
-import { psnr } from '../image/psnr.js';
-import { blankRaster, crop, wholeOf } from '../image/raster.js';
-import { ACTIVATIONS, activate, type UnetShape, unet, unetReach } from '../nets/unet.js';
+import { packagePath } from '../base/files.ts';
+import { roundUp } from '../base/numbers.ts';
+import { onnxRunner } from '../engine/onnx/runner.ts';
+import type { Ops, Weights } from '../engine/ops.ts';
+import { readRgb } from '../formats/picture.ts';
+import { STRIP_WIDTH } from '../image/pillow-resize.ts';
+import { copyPlanes, toPlanes } from '../image/planes.ts';
+import { psnr } from '../image/psnr.ts';
+import { blankRaster, crop, wholeOf } from '../image/raster.ts';
+import { ACTIVATIONS, activate, type UnetShape, unet, unetReach } from '../nets/unet.ts';
 
 /** A restorer returns a clean line at this PSNR or better; a wrong reading of its weights does not. */
 const REPRODUCES = 25;

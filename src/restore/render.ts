@@ -1,9 +1,9 @@
-import { insidePadding } from '../image/padding.js';
-import { boundsOf, type Point, polygonMask, scalePoints } from '../image/polygon.js';
-import { blankRaster, clipBox, growBox, type Raster, type Samples, type Size, toRgb } from '../image/raster.js';
-import { carry } from './carry.js';
-import { withoutConjecture } from './no-fill.js';
-import type { Proposal } from './propose.js';
+import { insidePadding } from '../image/padding.ts';
+import { boundsOf, type Point, polygonMask, scalePoints } from '../image/polygon.ts';
+import { blankRaster, clipBox, growBox, type Raster, type Samples, type Size, toRgb } from '../image/raster.ts';
+import { carry } from './carry.ts';
+import { withoutConjecture } from './no-fill.ts';
+import type { Proposal } from './propose.ts';
 
 /** What may be chosen without running the network again. */
 export interface Choices {

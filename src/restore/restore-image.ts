@@ -1,7 +1,7 @@
-import { type Raster, type Samples, toRgb } from '../image/raster.js';
-import type { Predictor } from './predictor.js';
-import { propose, type ScaleOptions } from './propose.js';
-import { render } from './render.js';
+import { type Raster, type Samples, toRgb } from '../image/raster.ts';
+import type { Predictor } from './predictor.ts';
+import { propose, type ScaleOptions } from './propose.ts';
+import { render } from './render.ts';
 
 export interface Restoration<Data extends Samples> {
   restored: Raster<Data>;

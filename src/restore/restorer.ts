@@ -1,20 +1,20 @@
-import { expectOneOf, expectRange, TarmimError } from '../base/errors.js';
-import { sha256 } from '../base/files.js';
-import { openRunner } from '../engine/open-runner.js';
-import { type PageLine, pageLines, parseLayout } from '../formats/layout.js';
-import { decodePicture } from '../formats/picture.js';
-import type { Picture } from '../formats/picture-types.js';
-import { type Provenance, xmpOf } from '../formats/provenance.js';
-import { type Raster, toRgb } from '../image/raster.js';
-import { isReader } from '../nets/architecture.js';
-import { type Card, digestOf, IN_8_BITS, rangesOf } from '../nets/model-file.js';
-import { LOOKS, type Look, SHIPPED } from './looks.js';
-import { openModel } from './open-model.js';
-import { outcomeOf } from './outcome.js';
-import type { PageReport } from './page-report.js';
-import { Predictor } from './predictor.js';
-import { KINDS, type Proposal, propose, type ScaleOptions } from './propose.js';
-import type { Choices } from './render.js';
+import { expectOneOf, expectRange, TarmimError } from '../base/errors.ts';
+import { sha256 } from '../base/files.ts';
+import { openRunner } from '../engine/open-runner.ts';
+import { type PageLine, pageLines, parseLayout } from '../formats/layout.ts';
+import { decodePicture } from '../formats/picture.ts';
+import type { Picture } from '../formats/picture-types.ts';
+import { type Provenance, xmpOf } from '../formats/provenance.ts';
+import { type Raster, toRgb } from '../image/raster.ts';
+import { isReader } from '../nets/architecture.ts';
+import { type Card, digestOf, IN_8_BITS, rangesOf } from '../nets/model-file.ts';
+import { LOOKS, type Look, SHIPPED } from './looks.ts';
+import { openModel } from './open-model.ts';
+import { outcomeOf } from './outcome.ts';
+import type { PageReport } from './page-report.ts';
+import { Predictor } from './predictor.ts';
+import { KINDS, type Proposal, propose, type ScaleOptions } from './propose.ts';
+import type { Choices } from './render.ts';
 
 export interface ModelOptions {
   /** A shipped model's name, a weight file, a training folder or `hf:owner/repo/file`; by default the look's shipped one. */
@@ -79,12 +79,16 @@ export async function loadPredictor(
 
 /** A model that is loaded once, to restore any number of images. */
 export class Restorer {
-  private constructor(
-    readonly card: Card,
-    /** Its kind and the digest of its weights, as outputs name it. */
-    readonly name: string,
-    private readonly predictor: Predictor,
-  ) {}
+  readonly card: Card;
+  /** Its kind and the digest of its weights, as outputs name it. */
+  readonly name: string;
+  private readonly predictor: Predictor;
+
+  private constructor(card: Card, name: string, predictor: Predictor) {
+    this.card = card;
+    this.name = name;
+    this.predictor = predictor;
+  }
 
   static async load(options: ModelOptions = {}): Promise<Restorer> {
     checkOptions({ look: options.look });

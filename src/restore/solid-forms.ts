@@ -1,11 +1,11 @@
-import { mean } from '../base/numbers.js';
-import { componentsOf } from '../image/components.js';
-import { dilate } from '../image/morphology.js';
-import type { Raster } from '../image/raster.js';
-import { estimateStrokeWidth } from '../image/stroke-width.js';
-import { CELL, CELLS_PER_LINE, mask } from '../page/cells.js';
-import type { WrittenArea } from '../page/written-area.js';
-import type { Prediction } from './predictor.js';
+import { mean } from '../base/numbers.ts';
+import { componentsOf } from '../image/components.ts';
+import { dilate } from '../image/morphology.ts';
+import type { Raster } from '../image/raster.ts';
+import { estimateStrokeWidth } from '../image/stroke-width.ts';
+import { CELL, CELLS_PER_LINE, mask } from '../page/cells.ts';
+import type { WrittenArea } from '../page/written-area.ts';
+import type { Prediction } from './predictor.ts';
 
 /** A cell is solid if it has this share of the ink's darkness all over, and half the paper's light at most. */
 const SOLID = 0.7;

@@ -1,5 +1,5 @@
-import { roundUp } from '../base/numbers.js';
-import { type Box, type Raster, type Size, wholeOf } from '../image/raster.js';
+import { roundUp } from '../base/numbers.ts';
+import { type Box, type Raster, type Size, wholeOf } from '../image/raster.ts';
 
 /** The smallest box within `box` that holds every set pixel of the mask there and starts on a multiple of `multiple`. */
 function trimmed(box: Box, { width, data }: Raster, multiple: number): Box | undefined {

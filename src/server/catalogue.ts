@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
-import { readSettings } from '../book/decisions.js';
-import { inBinding, type PageRecord, readRecord, recordIds, workingPath } from '../book/records.js';
-import { keyOf } from '../book/workshop.js';
-import type { BookSummary, PageSummary } from './protocol.js';
+import { readSettings } from '../book/decisions.ts';
+import { inBinding, type PageRecord, readRecord, recordIds, workingPath } from '../book/records.ts';
+import { keyOf } from '../book/workshop.ts';
+import type { BookSummary, PageSummary } from './protocol.ts';
 
 interface Entry {
   version: string;
@@ -31,8 +31,11 @@ function summaryOf(id: string, record: PageRecord): PageSummary {
 /** The pages of an output folder. A record is read again only when it has changed, so asking during a run is cheap. */
 export class Catalogue {
   private entries = new Map<string, Entry>();
+  private readonly folder: string;
 
-  constructor(private readonly folder: string) {}
+  constructor(folder: string) {
+    this.folder = folder;
+  }
 
   private entryOf(id: string): [string, Entry][] {
     const stats = statSync(workingPath(this.folder, 'pages', `${id}.json`), { throwIfNoEntry: false });

@@ -1,9 +1,9 @@
 import sharp from 'sharp';
-import { packagePath } from '../base/files.js';
-import { escapeMarkup } from '../base/markup.js';
-import { encodePng } from '../formats/picture.js';
-import { type Provenance, xmpOf } from '../formats/provenance.js';
-import { boundsOf } from '../image/polygon.js';
+import { packagePath } from '../base/files.ts';
+import { escapeMarkup } from '../base/markup.ts';
+import { encodePng } from '../formats/picture.ts';
+import { type Provenance, xmpOf } from '../formats/provenance.ts';
+import { boundsOf } from '../image/polygon.ts';
 import {
   type Box,
   blankRaster,
@@ -16,12 +16,12 @@ import {
   type Raster,
   toRgb,
   wholeOf,
-} from '../image/raster.js';
-import { fromSharp, resize } from '../image/resize.js';
-import { CHANGE_COLOURS, changeOverlay } from '../restore/change-map.js';
-import { reportPage } from '../restore/page-report.js';
-import { type Choices, renderWorking } from '../restore/render.js';
-import type { PageView } from './page-view.js';
+} from '../image/raster.ts';
+import { fromSharp, resize } from '../image/resize.ts';
+import { CHANGE_COLOURS, changeOverlay } from '../restore/change-map.ts';
+import { reportPage } from '../restore/page-report.ts';
+import { type Choices, renderWorking } from '../restore/render.ts';
+import type { PageView } from './page-view.ts';
 
 const [WIDTH, MARGIN, TALLEST] = [2400, 40, 2400];
 const FONT = {

@@ -1,20 +1,20 @@
 // The process that restores for the review page. The network blocks its thread, and a process can be stopped at once.
 import { availableParallelism, constants, setPriority } from 'node:os';
 import { join } from 'node:path';
-import { messageOf } from '../base/errors.js';
-import { packagePath } from '../base/files.js';
-import { bundleOf } from '../book/bundle.js';
-import { readSettings } from '../book/decisions.js';
-import { allRecords, idOf, isSameSource, type PageTask, readRecord, workingPath } from '../book/records.js';
-import { planBook, settle } from '../book/restore-files.js';
-import { runBook } from '../book/run-book.js';
-import type { PageSource } from '../book/source.js';
-import { Workshop } from '../book/workshop.js';
-import type { FileResult } from '../formats/file-job.js';
-import { listFiles } from '../formats/image-files.js';
-import { OutputFolder } from '../formats/output-folder.js';
-import { bundleName, type JobOrder } from './jobs.js';
-import type { JobRequest, JobState } from './protocol.js';
+import { messageOf } from '../base/errors.ts';
+import { packagePath } from '../base/files.ts';
+import { bundleOf } from '../book/bundle.ts';
+import { readSettings } from '../book/decisions.ts';
+import { allRecords, idOf, isSameSource, type PageTask, readRecord, workingPath } from '../book/records.ts';
+import { planBook, settle } from '../book/restore-files.ts';
+import { runBook } from '../book/run-book.ts';
+import type { PageSource } from '../book/source.ts';
+import { Workshop } from '../book/workshop.ts';
+import type { FileResult } from '../formats/file-job.ts';
+import { listFiles } from '../formats/image-files.ts';
+import { OutputFolder } from '../formats/output-folder.ts';
+import { bundleName, type JobOrder } from './jobs.ts';
+import type { JobRequest, JobState } from './protocol.ts';
 
 function tell(news: Partial<JobState>): Promise<unknown> {
   return new Promise((resolve) => process.send?.(news, resolve));

@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { packagePath } from '../base/files.js';
-import type { Bundle } from '../book/bundle.js';
-import type { JobRequest, JobState } from './protocol.js';
+import { packagePath } from '../base/files.ts';
+import type { Bundle } from '../book/bundle.ts';
+import type { JobRequest, JobState } from './protocol.ts';
 
 export interface JobOrder {
   folder: string;
@@ -19,11 +19,13 @@ export class Jobs {
   state?: JobState;
   private child?: ChildProcess;
   private readonly queue: JobRequest[] = [];
+  private readonly folder: string;
+  private readonly device?: string;
 
-  constructor(
-    private readonly folder: string,
-    private readonly device?: string,
-  ) {}
+  constructor(folder: string, device?: string) {
+    this.folder = folder;
+    this.device = device;
+  }
 
   add(request: JobRequest): void {
     this.queue.push(request);

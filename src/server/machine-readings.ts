@@ -1,10 +1,10 @@
-import { cutLine } from '../corpus/lines.js';
-import { scalePoints } from '../image/polygon.js';
-import { loadReader } from '../readers/open-reader.js';
-import type { Reader } from '../readers/reader.js';
-import type { Choices } from '../restore/render.js';
-import type { PageView } from './page-view.js';
-import type { Readings } from './protocol.js';
+import { cutLine } from '../corpus/lines.ts';
+import { scalePoints } from '../image/polygon.ts';
+import { loadReader } from '../readers/open-reader.ts';
+import type { Reader } from '../readers/reader.ts';
+import type { Choices } from '../restore/render.ts';
+import type { PageView } from './page-view.ts';
+import type { Readings } from './protocol.ts';
 
 let reader: Promise<Reader> | undefined;
 

@@ -1,15 +1,15 @@
 import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { z } from 'zod';
-import { decisionsSchema, readDecisions, saveDecisions, untouchedBy } from '../book/decisions.js';
-import { type PageRecord, readRecord } from '../book/records.js';
-import { LOOKS } from '../restore/looks.js';
-import type { Choices } from '../restore/render.js';
-import { figureOf } from './figure.js';
-import { readLines } from './machine-readings.js';
-import type { PageView, PageViews } from './page-view.js';
-import { LAYERS, type PageDetail } from './protocol.js';
-import { tileOf } from './tiles.js';
+import { decisionsSchema, readDecisions, saveDecisions, untouchedBy } from '../book/decisions.ts';
+import { type PageRecord, readRecord } from '../book/records.ts';
+import { LOOKS } from '../restore/looks.ts';
+import type { Choices } from '../restore/render.ts';
+import { figureOf } from './figure.ts';
+import { readLines } from './machine-readings.ts';
+import type { PageView, PageViews } from './page-view.ts';
+import { LAYERS, type PageDetail } from './protocol.ts';
+import { tileOf } from './tiles.ts';
 
 const count = z.coerce.number().int().min(0);
 const tileSchema = z.object({ layer: z.enum(LAYERS), halvings: count.max(20), column: count, row: count });

@@ -1,17 +1,17 @@
-import { TarmimError } from '../base/errors.js';
-import type { PageRecord } from '../book/records.js';
-import { keyOf, type Workshop } from '../book/workshop.js';
-import type { PageLine } from '../formats/layout.js';
-import type { OutputFolder } from '../formats/output-folder.js';
-import type { Provenance } from '../formats/provenance.js';
-import type { Raster } from '../image/raster.js';
-import { changeOverlay } from '../restore/change-map.js';
-import type { Look } from '../restore/looks.js';
-import { linesOf, reportPage } from '../restore/page-report.js';
-import type { Proposal } from '../restore/propose.js';
-import { type Choices, render, renderWorking } from '../restore/render.js';
-import { stampOf } from './catalogue.js';
-import type { Layer, LineDetail } from './protocol.js';
+import { TarmimError } from '../base/errors.ts';
+import type { PageRecord } from '../book/records.ts';
+import { keyOf, type Workshop } from '../book/workshop.ts';
+import type { PageLine } from '../formats/layout.ts';
+import type { OutputFolder } from '../formats/output-folder.ts';
+import type { Provenance } from '../formats/provenance.ts';
+import type { Raster } from '../image/raster.ts';
+import { changeOverlay } from '../restore/change-map.ts';
+import type { Look } from '../restore/looks.ts';
+import { linesOf, reportPage } from '../restore/page-report.ts';
+import type { Proposal } from '../restore/propose.ts';
+import { type Choices, render, renderWorking } from '../restore/render.ts';
+import { stampOf } from './catalogue.ts';
+import type { Layer, LineDetail } from './protocol.ts';
 
 /** The page in view and its two neighbours, and one in the other look; fewer if they are huge. */
 const [MAX_VIEWS, MAX_PIXELS] = [4, 150e6];
@@ -29,13 +29,17 @@ function recall<T>(cache: Map<string, T>, key: string, limit: number, make: () =
 /** One page in one look, in memory. Every picture of it is made from the stored proposal, with no network. */
 export class PageView {
   private readonly variants = new Map<string, Raster>();
+  readonly scan: Raster;
+  readonly proposal: Proposal;
+  readonly lines: PageLine[];
+  readonly provenance: (choices: Choices) => Provenance;
 
-  constructor(
-    readonly scan: Raster,
-    readonly proposal: Proposal,
-    readonly lines: PageLine[],
-    readonly provenance: (choices: Choices) => Provenance,
-  ) {}
+  constructor(scan: Raster, proposal: Proposal, lines: PageLine[], provenance: (choices: Choices) => Provenance) {
+    this.scan = scan;
+    this.proposal = proposal;
+    this.lines = lines;
+    this.provenance = provenance;
+  }
 
   /** At the working scale if that is at least `width` pixels wide, which is far quicker; else at the scan's own. */
   layer(layer: Layer, choices: Choices, width: number): Raster {
@@ -63,11 +67,13 @@ export class PageView {
 
 export class PageViews {
   private readonly views = new Map<string, Promise<PageView>>();
+  private readonly workshop: Workshop;
+  private readonly folder: OutputFolder;
 
-  constructor(
-    private readonly workshop: Workshop,
-    private readonly folder: OutputFolder,
-  ) {}
+  constructor(workshop: Workshop, folder: OutputFolder) {
+    this.workshop = workshop;
+    this.folder = folder;
+  }
 
   get(record: PageRecord, look: Look): Promise<PageView> {
     const { width = 1, height = 1 } = record.report ?? {};

@@ -1,9 +1,9 @@
 import { HTTPException } from 'hono/http-exception';
-import { clipBox } from '../image/raster.js';
-import { toSharp } from '../image/resize.js';
-import type { Choices } from '../restore/render.js';
-import type { PageView } from './page-view.js';
-import { type Layer, TILE_SIZE } from './protocol.js';
+import { clipBox } from '../image/raster.ts';
+import { toSharp } from '../image/resize.ts';
+import type { Choices } from '../restore/render.ts';
+import type { PageView } from './page-view.ts';
+import { type Layer, TILE_SIZE } from './protocol.ts';
 
 export interface TilePlace {
   /** How many times the page is halved. */

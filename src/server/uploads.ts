@@ -5,8 +5,8 @@ import type { IncomingMessage } from 'node:http';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { HTTPException } from 'hono/http-exception';
-import { workingPath } from '../book/records.js';
-import { isImageName } from '../formats/image-files.js';
+import { workingPath } from '../book/records.ts';
+import { isImageName } from '../formats/image-files.ts';
 
 const MAX_FILE_BYTES = 4e9;
 /** An upload may not take the last of the disk, which its results will need. */

@@ -1,14 +1,14 @@
-import { TarmimError } from '../base/errors.js';
-import type { Random } from '../base/random.js';
-import type { Device } from '../engine/torch/device.js';
-import type { Tensor } from '../engine/torch/tensor.js';
-import { isReader } from '../nets/architecture.js';
-import { type Card, loadModel } from '../nets/model-file.js';
-import { HatFormer } from '../readers/hatformer/hatformer.js';
-import { hatformerNamed } from '../readers/hatformer/name.js';
-import { ctcCritic } from './ctc-critic.js';
-import { hatformerCritic } from './hatformer-critic.js';
-import type { PairBatch } from './sampling/pairs.js';
+import { TarmimError } from '../base/errors.ts';
+import type { Random } from '../base/random.ts';
+import type { Device } from '../engine/torch/device.ts';
+import type { Tensor } from '../engine/torch/tensor.ts';
+import { isReader } from '../nets/architecture.ts';
+import { type Card, loadModel } from '../nets/model-file.ts';
+import { HatFormer } from '../readers/hatformer/hatformer.ts';
+import { hatformerNamed } from '../readers/hatformer/name.ts';
+import { ctcCritic } from './ctc-critic.ts';
+import { hatformerCritic } from './hatformer-critic.ts';
+import type { PairBatch } from './sampling/pairs.ts';
 
 /** Restored lines as a critic gets them. */
 export interface CriticInput {

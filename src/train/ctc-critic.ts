@@ -1,13 +1,13 @@
-import { roundUp } from '../base/numbers.js';
-import type { Device } from '../engine/torch/device.js';
-import { TorchOps } from '../engine/torch/ops.js';
-import { aten, Tensor } from '../engine/torch/tensor.js';
-import { inkRange } from '../image/levels.js';
-import { type ReaderArchitecture, readerNetwork } from '../nets/architecture.js';
-import { digestOf, type Model } from '../nets/model-file.js';
-import { encodeLabels, framesFor, MAX_INK, READER_HEIGHT, READER_MARGIN } from '../readers/ctc.js';
-import type { Critic, CriticInput } from './critic.js';
-import { ctcLoss } from './ctc-loss.js';
+import { roundUp } from '../base/numbers.ts';
+import type { Device } from '../engine/torch/device.ts';
+import { TorchOps } from '../engine/torch/ops.ts';
+import { aten, Tensor } from '../engine/torch/tensor.ts';
+import { inkRange } from '../image/levels.ts';
+import { type ReaderArchitecture, readerNetwork } from '../nets/architecture.ts';
+import { digestOf, type Model } from '../nets/model-file.ts';
+import { encodeLabels, framesFor, MAX_INK, READER_HEIGHT, READER_MARGIN } from '../readers/ctc.ts';
+import type { Critic, CriticInput } from './critic.ts';
+import { ctcLoss } from './ctc-loss.ts';
 
 const [BILINEAR, ZEROS] = [0, 0];
 

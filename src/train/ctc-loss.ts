@@ -1,5 +1,5 @@
-import { sum } from '../base/numbers.js';
-import { aten, Tensor } from '../engine/torch/tensor.js';
+import { sum } from '../base/numbers.ts';
+import { aten, Tensor } from '../engine/torch/tensor.ts';
 
 const SUM = 2;
 

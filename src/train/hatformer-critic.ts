@@ -1,8 +1,8 @@
-import { aten } from '../engine/torch/tensor.js';
-import { CANVAS_WIDTH, toCanvas } from '../readers/hatformer/canvas.js';
-import { type HatFormer, MAX_TOKENS } from '../readers/hatformer/hatformer.js';
-import { normalizeText } from '../text/arabic.js';
-import type { Critic } from './critic.js';
+import { aten } from '../engine/torch/tensor.ts';
+import { CANVAS_WIDTH, toCanvas } from '../readers/hatformer/canvas.ts';
+import { type HatFormer, MAX_TOKENS } from '../readers/hatformer/hatformer.ts';
+import { normalizeText } from '../text/arabic.ts';
+import type { Critic } from './critic.ts';
 
 export function hatformerCritic(model: HatFormer): Critic {
   return {

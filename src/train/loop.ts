@@ -1,19 +1,19 @@
-import { TarmimError } from '../base/errors.js';
-import { mean } from '../base/numbers.js';
-import { Random } from '../base/random.js';
-import { named } from '../engine/ops.js';
-import { libtorch } from '../engine/torch/binding.js';
-import type { Device } from '../engine/torch/device.js';
-import type { Group } from '../engine/torch/group.js';
-import { downloadWeights, TorchOps, uploadWeights } from '../engine/torch/ops.js';
-import { scope } from '../engine/torch/tensor.js';
-import { networkOf } from '../nets/architecture.js';
-import { type Model, saveModel } from '../nets/model-file.js';
-import { WeightAverage } from './average.js';
-import { Optimizer, rateShare } from './optimizer.js';
-import type { Planned } from './recipe.js';
-import type { History, RunFolder } from './run-folder.js';
-import type { Task } from './task.js';
+import { TarmimError } from '../base/errors.ts';
+import { mean } from '../base/numbers.ts';
+import { Random } from '../base/random.ts';
+import { named } from '../engine/ops.ts';
+import { libtorch } from '../engine/torch/binding.ts';
+import type { Device } from '../engine/torch/device.ts';
+import type { Group } from '../engine/torch/group.ts';
+import { downloadWeights, TorchOps, uploadWeights } from '../engine/torch/ops.ts';
+import { scope } from '../engine/torch/tensor.ts';
+import { networkOf } from '../nets/architecture.ts';
+import { type Model, saveModel } from '../nets/model-file.ts';
+import { WeightAverage } from './average.ts';
+import { Optimizer, rateShare } from './optimizer.ts';
+import type { Planned } from './recipe.ts';
+import type { History, RunFolder } from './run-folder.ts';
+import type { Task } from './task.ts';
 
 const CHECKPOINT_EVERY_MS = 60_000;
 

@@ -1,4 +1,4 @@
-import { mean } from '../base/numbers.js';
+import { mean } from '../base/numbers.ts';
 
 const [WIDTH, HEIGHT, MARGIN] = [720, 360, 56];
 const MAX_POINTS = 300;

@@ -1,4 +1,4 @@
-import { aten, atenAll, type Call, callsWhile, type Dtype, scope, type Tensor } from '../engine/torch/tensor.js';
+import { aten, atenAll, type Call, callsWhile, type Dtype, scope, type Tensor } from '../engine/torch/tensor.ts';
 
 const MOMENTUM = 0.93;
 

@@ -1,12 +1,12 @@
-import { zeros } from '../base/numbers.js';
-import { named, type Weights } from '../engine/ops.js';
-import type { Device } from '../engine/torch/device.js';
-import type { Group } from '../engine/torch/group.js';
-import { inWeightLayout, uploadWeight } from '../engine/torch/ops.js';
-import { aten, atenAll, gradients, gradientsWhile, scope, Tensor, withoutGradients } from '../engine/torch/tensor.js';
-import type { Parameter } from '../nets/layers.js';
-import { type Filters, muonStep } from './muon.js';
-import type { Recipe } from './recipe.js';
+import { zeros } from '../base/numbers.ts';
+import { named, type Weights } from '../engine/ops.ts';
+import type { Device } from '../engine/torch/device.ts';
+import type { Group } from '../engine/torch/group.ts';
+import { inWeightLayout, uploadWeight } from '../engine/torch/ops.ts';
+import { aten, atenAll, gradients, gradientsWhile, scope, Tensor, withoutGradients } from '../engine/torch/tensor.ts';
+import type { Parameter } from '../nets/layers.ts';
+import { type Filters, muonStep } from './muon.ts';
+import type { Recipe } from './recipe.ts';
 
 const [FIRST, SECOND] = ['adam.first', 'adam.second'];
 
@@ -18,20 +18,24 @@ export class Optimizer {
   private readonly byAdam: string[] = [];
   /** By shape, since those of one shape take their step together. */
   private readonly byMuon = new Map<string, string[]>();
+  private readonly settings: Recipe['optimizer'];
+  private readonly device: Device;
 
   constructor(
     declared: Parameter[],
     tensors: Map<string, Tensor>,
-    private readonly settings: Recipe['optimizer'],
-    private readonly device: Device,
+    settings: Recipe['optimizer'],
+    device: Device,
     saved?: Weights,
   ) {
+    this.settings = settings;
+    this.device = device;
     for (const { name } of declared.filter(({ learned }) => learned)) {
       const parameter = named(tensors, name).requireGrad();
       this.parameters.set(name, parameter);
       const muon = settings.muon && parameter.shape.length === 4 && !name.startsWith('head.');
       const shape = parameter.shape.join();
-      if (muon) this.byMuon.set(shape, [...(this.byMuon.get(shape) ?? []), name]);
+      if (muon) this.byMuon.getOrInsert(shape, []).push(name);
       else this.byAdam.push(name);
       for (const key of (muon ? [FIRST] : [FIRST, SECOND]).map((moment) => `${moment}.${name}`)) {
         this.state.set(key, uploadWeight(saved ? named(saved, key) : zeros(...parameter.shape), device.name));

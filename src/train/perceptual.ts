@@ -1,19 +1,22 @@
-import { naming } from '../base/errors.js';
-import type { Device } from '../engine/torch/device.js';
-import { TorchEagerOps } from '../engine/torch/eager-ops.js';
-import { Tensor, withoutGradients } from '../engine/torch/tensor.js';
-import { Repository } from '../formats/hub.js';
-import { pickWeights } from '../nets/layers.js';
-import { type ResNet, resnet } from '../nets/resnet.js';
+import { naming } from '../base/errors.ts';
+import type { Device } from '../engine/torch/device.ts';
+import { TorchEagerOps } from '../engine/torch/eager-ops.ts';
+import { Tensor, withoutGradients } from '../engine/torch/tensor.ts';
+import { Repository } from '../formats/hub.ts';
+import { pickWeights } from '../nets/layers.ts';
+import { type ResNet, resnet } from '../nets/resnet.ts';
 
 const IMAGENET = { mean: [0.485, 0.456, 0.406], deviation: [0.229, 0.224, 0.225] };
 
 /** A frozen ImageNet ResNet, which compares two images by what it sees in them. */
 export class Perceptual {
-  private constructor(
-    private readonly network: ResNet,
-    private readonly ops: TorchEagerOps,
-  ) {}
+  private readonly network: ResNet;
+  private readonly ops: TorchEagerOps;
+
+  private constructor(network: ResNet, ops: TorchEagerOps) {
+    this.network = network;
+    this.ops = ops;
+  }
 
   /** `name` is a folder or a Hugging Face repository; `blocks` counts the blocks of each stage that is used. */
   static async load(name: string, blocks: readonly number[], device: Device): Promise<Perceptual> {

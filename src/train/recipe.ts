@@ -1,10 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { z } from 'zod';
-import { naming, TarmimError } from '../base/errors.js';
-import { packagePath, readText, stemOf } from '../base/files.js';
-import { profileSchema } from '../damage/profile-file.js';
-import { DAMAGE_KINDS, PROFILES, type ProfileName } from '../damage/profiles.js';
-import { readerSchema, restorerSchema } from '../nets/architecture.js';
+import { naming, TarmimError } from '../base/errors.ts';
+import { packagePath, readText, stemOf } from '../base/files.ts';
+import { profileSchema } from '../damage/profile-file.ts';
+import { DAMAGE_KINDS, PROFILES, type ProfileName } from '../damage/profiles.ts';
+import { readerSchema, restorerSchema } from '../nets/architecture.ts';
 
 const share = z.number().min(0).max(1);
 const count = z.int().min(1);

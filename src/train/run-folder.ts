@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { naming, TarmimError } from '../base/errors.js';
-import { readText, writeAtomically } from '../base/files.js';
-import { named, type Weights } from '../engine/ops.js';
-import { encodePng } from '../formats/picture.js';
-import { decodeSafetensors } from '../formats/safetensors.js';
-import type { Raster } from '../image/raster.js';
-import { FORMAT_VERSION, MODEL_FILE, type Model, saveModel } from '../nets/model-file.js';
-import { lossCurve } from './loss-curve.js';
-import type { Recipe } from './recipe.js';
+import { naming, TarmimError } from '../base/errors.ts';
+import { readText, writeAtomically } from '../base/files.ts';
+import { named, type Weights } from '../engine/ops.ts';
+import { encodePng } from '../formats/picture.ts';
+import { decodeSafetensors } from '../formats/safetensors.ts';
+import type { Raster } from '../image/raster.ts';
+import { FORMAT_VERSION, MODEL_FILE, type Model, saveModel } from '../nets/model-file.ts';
+import { lossCurve } from './loss-curve.ts';
+import type { Recipe } from './recipe.ts';
 
 /** The options that name files, which `--resume` remembers. */
 export interface RunInputs {
@@ -55,7 +55,11 @@ const FILES = {
 
 /** The files of a training run. Each is written whole or not at all. */
 export class RunFolder {
-  constructor(readonly folder: string) {}
+  readonly folder: string;
+
+  constructor(folder: string) {
+    this.folder = folder;
+  }
 
   path(file: keyof typeof FILES): string {
     return join(this.folder, FILES[file]);

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { TarmimError } from '../base/errors.js';
-import { type Architecture, networkOf } from '../nets/architecture.js';
-import { initialWeights } from '../nets/layers.js';
-import { FORMAT_VERSION, type Model, manuscriptsSeenBy } from '../nets/model-file.js';
-import type { Critic } from './critic.js';
-import type { Planned } from './recipe.js';
+import { TarmimError } from '../base/errors.ts';
+import { type Architecture, networkOf } from '../nets/architecture.ts';
+import { initialWeights } from '../nets/layers.ts';
+import { FORMAT_VERSION, type Model, manuscriptsSeenBy } from '../nets/model-file.ts';
+import type { Critic } from './critic.ts';
+import type { Planned } from './recipe.ts';
 
 export function expectSameArchitecture(parent: Model, recipe: Pick<Planned, 'architecture'>): void {
   // The two looks share one body, so either may start the other.

@@ -1,6 +1,6 @@
-import type { TorchOps } from '../engine/torch/ops.js';
-import type { Tensor } from '../engine/torch/tensor.js';
-import type { Raster } from '../image/raster.js';
+import type { TorchOps } from '../engine/torch/ops.ts';
+import type { Tensor } from '../engine/torch/tensor.ts';
+import type { Raster } from '../image/raster.ts';
 
 export interface Validation {
   /** Lower is better; it picks the best checkpoint. */

@@ -1,15 +1,15 @@
-import { naming, TarmimError } from '../base/errors.js';
-import { readText } from '../base/files.js';
-import { Random } from '../base/random.js';
-import { SPLITS } from '../corpus/catalogue.js';
-import type { Scan } from '../corpus/dataset.js';
-import { findFonts, SHIPPED_FONTS } from '../corpus/fonts.js';
-import { loadStrips, type Strip } from '../corpus/lines.js';
-import type { Rendering } from '../corpus/pack.js';
-import { isBilevel } from '../image/levels.js';
-import { normalizeText } from '../text/arabic.js';
-import type { Recipe } from './recipe.js';
-import type { RunInputs } from './run-folder.js';
+import { naming, TarmimError } from '../base/errors.ts';
+import { readText } from '../base/files.ts';
+import { Random } from '../base/random.ts';
+import { SPLITS } from '../corpus/catalogue.ts';
+import type { Scan } from '../corpus/dataset.ts';
+import { findFonts, SHIPPED_FONTS } from '../corpus/fonts.ts';
+import { loadStrips, type Strip } from '../corpus/lines.ts';
+import type { Rendering } from '../corpus/pack.ts';
+import { isBilevel } from '../image/levels.ts';
+import { normalizeText } from '../text/arabic.ts';
+import type { Recipe } from './recipe.ts';
+import type { RunInputs } from './run-folder.ts';
 
 const MAX_VALIDATION_SCANS = 600;
 const MAX_VALIDATION_LINES = 480;

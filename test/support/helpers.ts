@@ -3,10 +3,10 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { afterAll } from 'vitest';
-import { Random } from '../../src/base/random.js';
-import { encodePng, readRgb } from '../../src/formats/picture.js';
-import { decodeSafetensors, encodeSafetensors } from '../../src/formats/safetensors.js';
-import { initialWeights } from '../../src/nets/layers.js';
+import { Random } from '../../src/base/random.ts';
+import { encodePng, readRgb } from '../../src/formats/picture.ts';
+import { decodeSafetensors, encodeSafetensors } from '../../src/formats/safetensors.ts';
+import { initialWeights } from '../../src/nets/layers.ts';
 
 export const SHARED = process.env.TARMIM_SHARED;
 export const CLI = resolve('dist/cli/main.js');

@@ -1,6 +1,6 @@
-import { makePage } from '../../scripts/example-page.js';
-import { decodePicture, encodePng } from '../../src/formats/picture.js';
-import { crop, toRgb } from '../../src/image/raster.js';
+import { makePage } from '../../scripts/example-page.ts';
+import { decodePicture, encodePng } from '../../src/formats/picture.ts';
+import { crop, toRgb } from '../../src/image/raster.ts';
 
 export const page = await makePage(1, 'leaf.png');
 export const pagePng = await encodePng(page.damaged);

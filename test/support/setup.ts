@@ -6,8 +6,8 @@ export async function setup() {
     console.warn('TARMIM_SHARED is not set: tests on the corpus and the format samples are skipped.');
   process.env.PYTHON = resolve('.venv/bin/python');
   const [{ buildBinding }, { locateLibtorch }] = await Promise.all([
-    import('../../src/engine/torch/build.js'),
-    import('../../src/engine/torch/locate.js'),
+    import('../../src/engine/torch/build.ts'),
+    import('../../src/engine/torch/locate.ts'),
   ]);
   buildBinding(locateLibtorch());
 }

@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
-import type { JobRequest } from '../../src/server/protocol.js';
-import { book, notice } from '../book.js';
-import { addFiles, startJob } from '../jobs.js';
-import { dialog } from '../view.js';
-import { words } from '../words.js';
+import type { JobRequest } from '../../src/server/protocol.ts';
+import { book, notice } from '../book.ts';
+import { addFiles, startJob } from '../jobs.ts';
+import { dialog } from '../view.ts';
+import { words } from '../words.ts';
 
 export function begin(request: JobRequest): void {
   [dialog.value, notice.value] = [undefined, undefined];

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { dialog } from '../view.js';
-import { words } from '../words.js';
-import { AddPages } from './add-pages.js';
-import { Exports } from './exports.js';
+import { dialog } from '../view.ts';
+import { words } from '../words.ts';
+import { AddPages } from './add-pages.tsx';
+import { Exports } from './exports.tsx';
 
 const KEYS = {
   keyPages: ['←', '→'],

@@ -1,10 +1,10 @@
 import { useSignal } from '@preact/signals';
 import type { ComponentChildren, JSX } from 'preact';
-import { download, pagePath } from '../api.js';
-import { allSaved, choices, page, pageKey } from '../book.js';
-import { selected } from '../review.js';
-import { language, words } from '../words.js';
-import { begin } from './add-pages.js';
+import { download, pagePath } from '../api.ts';
+import { allSaved, choices, page, pageKey } from '../book.ts';
+import { selected } from '../review.ts';
+import { language, words } from '../words.ts';
+import { begin } from './add-pages.tsx';
 
 function Offer({
   title,

@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type { LineDetail } from '../../src/server/protocol.js';
-import { pageKey } from '../book.js';
-import { bringIntoView } from '../deep-zoom.js';
-import { decisions, judge, lines, ranked, readings, removeZone, selected, verdictOf } from '../review.js';
-import { numeral, percent, words } from '../words.js';
-import { areaOf } from '../zones.js';
+import type { LineDetail } from '../../src/server/protocol.ts';
+import { pageKey } from '../book.ts';
+import { bringIntoView } from '../deep-zoom.ts';
+import { decisions, judge, lines, ranked, readings, removeZone, selected, verdictOf } from '../review.ts';
+import { numeral, percent, words } from '../words.ts';
+import { areaOf } from '../zones.ts';
 
 /** Words that the other reading lacks are marked. */
 function Reading({ text, other }: { text?: string; other?: string }): JSX.Element {

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { page, pageIndex, pages, showPage, turnPage } from '../book.js';
-import { numeral, words } from '../words.js';
+import { page, pageIndex, pages, showPage, turnPage } from '../book.ts';
+import { numeral, words } from '../words.ts';
 
 /** Of a collection of thousands, only this many pages on each side of the one in view are listed. */
 const REACH = 250;

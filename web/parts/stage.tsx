@@ -1,13 +1,13 @@
 import { useSignalEffect } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Outline } from '../../src/server/protocol.js';
-import { page, pageKey } from '../book.js';
-import { bringIntoView, drawn, mount, visible, zoomBy } from '../deep-zoom.js';
-import { decisions, lines, selected } from '../review.js';
-import { draft, mode, overlay, showingScan, wipe } from '../view.js';
-import { words } from '../words.js';
-import { areaOf, cornersOf, dragDraft } from '../zones.js';
+import type { Outline } from '../../src/server/protocol.ts';
+import { page, pageKey } from '../book.ts';
+import { bringIntoView, drawn, mount, visible, zoomBy } from '../deep-zoom.ts';
+import { decisions, lines, selected } from '../review.ts';
+import { draft, mode, overlay, showingScan, wipe } from '../view.ts';
+import { words } from '../words.ts';
+import { areaOf, cornersOf, dragDraft } from '../zones.ts';
 
 function Marks(): JSX.Element {
   const { x, y, width, height } = visible.value;

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import { notice } from '../book.js';
-import { cancelJob, progress } from '../jobs.js';
-import { numeral, words } from '../words.js';
+import { notice } from '../book.ts';
+import { cancelJob, progress } from '../jobs.ts';
+import { numeral, words } from '../words.ts';
 
 /** The job under way, and what came of the last one. */
 export function Status(): JSX.Element {

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
-import { choices, choose, pageKey } from '../book.js';
-import { undo, undoable } from '../review.js';
-import { blink, draft, mode, overlay } from '../view.js';
-import { percent, words } from '../words.js';
-import { toggleDraft } from '../zones.js';
+import { choices, choose, pageKey } from '../book.ts';
+import { undo, undoable } from '../review.ts';
+import { blink, draft, mode, overlay } from '../view.ts';
+import { percent, words } from '../words.ts';
+import { toggleDraft } from '../zones.ts';
 
 type Name = 'wipe' | 'side' | 'blink' | 'faithful' | 'reading';
 

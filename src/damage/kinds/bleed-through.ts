@@ -1,10 +1,10 @@
-import { clamp, smoothstep } from '../../base/numbers.js';
-import { boxBlur } from '../../image/blur.js';
-import { inkRange, levelsOf } from '../../image/levels.js';
-import { Noise } from '../../image/noise.js';
-import { type Box, toGrey } from '../../image/raster.js';
-import type { Canvas, Painter } from '../canvas.js';
-import { blob } from '../shapes.js';
+import { clamp, smoothstep } from '../../base/numbers.ts';
+import { boxBlur } from '../../image/blur.ts';
+import { inkRange, levelsOf } from '../../image/levels.ts';
+import { Noise } from '../../image/noise.ts';
+import { type Box, toGrey } from '../../image/raster.ts';
+import type { Canvas, Painter } from '../canvas.ts';
+import { blob } from '../shapes.ts';
 
 /** The verso's ink behind `box`: mirrored, a little askew, and blurred by the paper. */
 export function versoInk({ verso, unit, random }: Canvas, box: Box): Float32Array {

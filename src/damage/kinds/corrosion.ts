@@ -1,8 +1,8 @@
-import { clamp, smoothstep } from '../../base/numbers.js';
-import { softBlur } from '../../image/blur.js';
-import { Noise } from '../../image/noise.js';
-import type { Painter } from '../canvas.js';
-import { blob } from '../shapes.js';
+import { clamp, smoothstep } from '../../base/numbers.ts';
+import { softBlur } from '../../image/blur.ts';
+import { Noise } from '../../image/noise.ts';
+import type { Painter } from '../canvas.ts';
+import { blob } from '../shapes.ts';
 
 /** Iron-gall ink burns a brown halo into the paper, and at its worst the heart of a stroke drops out. */
 export const corrosion: Painter = (canvas, { x, y, size, strength }) => {

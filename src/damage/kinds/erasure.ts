@@ -1,7 +1,7 @@
-import { clamp, smoothstep } from '../../base/numbers.js';
-import { Noise } from '../../image/noise.js';
-import type { Painter } from '../canvas.js';
-import { blob } from '../shapes.js';
+import { clamp, smoothstep } from '../../base/numbers.ts';
+import { Noise } from '../../image/noise.ts';
+import type { Painter } from '../canvas.ts';
+import { blob } from '../shapes.ts';
 
 /** Rubbing or scraping takes the ink off in streaks and leaves a smudge. Past a strength of 1, nothing is left. */
 export const erasure: Painter = (canvas, { x, y, size, strength }) => {

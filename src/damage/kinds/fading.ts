@@ -1,7 +1,7 @@
-import { clamp, smoothstep } from '../../base/numbers.js';
-import { Noise } from '../../image/noise.js';
-import type { Painter } from '../canvas.js';
-import { blob } from '../shapes.js';
+import { clamp, smoothstep } from '../../base/numbers.ts';
+import { Noise } from '../../image/noise.ts';
+import type { Painter } from '../canvas.ts';
+import { blob } from '../shapes.ts';
 
 /** The strokes pale and brown, and flakes of ink drop out of them. The paper is not touched, and a trace always stays. */
 export const fading: Painter = (canvas, { x, y, size, strength }) => {

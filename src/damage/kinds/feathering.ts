@@ -1,8 +1,8 @@
-import { clamp, smoothstep } from '../../base/numbers.js';
-import { softBlur } from '../../image/blur.js';
-import { Noise } from '../../image/noise.js';
-import type { Painter } from '../canvas.js';
-import { blob } from '../shapes.js';
+import { clamp, smoothstep } from '../../base/numbers.ts';
+import { softBlur } from '../../image/blur.ts';
+import { Noise } from '../../image/noise.ts';
+import type { Painter } from '../canvas.ts';
+import { blob } from '../shapes.ts';
 
 /** Damp draws the ink out of its strokes along the paper's fibres. */
 export const feathering: Painter = (canvas, { x, y, size, strength }) => {

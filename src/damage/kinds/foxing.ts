@@ -1,7 +1,7 @@
-import { smoothstep } from '../../base/numbers.js';
-import { Noise } from '../../image/noise.js';
-import type { Painter } from '../canvas.js';
-import { blob } from '../shapes.js';
+import { smoothstep } from '../../base/numbers.ts';
+import { Noise } from '../../image/noise.ts';
+import type { Painter } from '../canvas.ts';
+import { blob } from '../shapes.ts';
 
 /** A scatter of rusty spots. They are soft and see-through, which is what tells them from dots. */
 export const foxing: Painter = (canvas, { x, y, size, strength, shape = [1, 1.3], colour = [0.3, 1] }) => {

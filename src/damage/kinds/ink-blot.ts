@@ -1,8 +1,8 @@
-import { clamp } from '../../base/numbers.js';
-import { Noise } from '../../image/noise.js';
-import { scaled } from '../../image/raster.js';
-import type { Painter } from '../canvas.js';
-import { blob, coverage } from '../shapes.js';
+import { clamp } from '../../base/numbers.ts';
+import { Noise } from '../../image/noise.ts';
+import { scaled } from '../../image/raster.ts';
+import type { Painter } from '../canvas.ts';
+import { blob, coverage } from '../shapes.ts';
 
 /** A drop of the line's own ink, with a halo. Below a strength of 1 it is thin, and the strokes show through it. */
 export const inkBlot: Painter = (canvas, { x, y, size, strength, shape = [0.9, 1.5] }) => {

@@ -1,7 +1,7 @@
-import { clamp, smoothstep } from '../../base/numbers.js';
-import { Noise } from '../../image/noise.js';
-import type { Painter } from '../canvas.js';
-import { blob } from '../shapes.js';
+import { clamp, smoothstep } from '../../base/numbers.ts';
+import { Noise } from '../../image/noise.ts';
+import type { Painter } from '../canvas.ts';
+import { blob } from '../shapes.ts';
 
 /** Grime, mould and smoke: clouds of dirt with a fine mottle in them, and no edge to speak of. */
 export const soiling: Painter = (canvas, { x, y, size, strength, colour = [0, 1] }) => {

@@ -1,8 +1,8 @@
-import { clamp } from '../../base/numbers.js';
-import { Noise } from '../../image/noise.js';
-import { scaled } from '../../image/raster.js';
-import type { Painter } from '../canvas.js';
-import { coverage } from '../shapes.js';
+import { clamp } from '../../base/numbers.ts';
+import { Noise } from '../../image/noise.ts';
+import { scaled } from '../../image/raster.ts';
+import type { Painter } from '../canvas.ts';
+import { coverage } from '../shapes.ts';
 
 /** A straight repair strip: tissue that veils the writing, or tape whose glue has gone brown. */
 export const tape: Painter = (canvas, { x, y, size, strength }) => {

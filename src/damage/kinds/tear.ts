@@ -1,7 +1,7 @@
-import { Noise } from '../../image/noise.js';
-import type { Painter } from '../canvas.js';
-import { cutHole, RIM } from '../hole.js';
-import { blob, trail, wanderingPath } from '../shapes.js';
+import { Noise } from '../../image/noise.ts';
+import type { Painter } from '../canvas.ts';
+import { cutHole, RIM } from '../hole.ts';
+import { blob, trail, wanderingPath } from '../shapes.ts';
 
 /** A split that runs across the line, or a piece torn from its edge. */
 export const tear: Painter = (canvas, { x, y, size }) => {

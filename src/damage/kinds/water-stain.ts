@@ -1,7 +1,7 @@
-import { clamp } from '../../base/numbers.js';
-import { Noise } from '../../image/noise.js';
-import type { Painter } from '../canvas.js';
-import { blob } from '../shapes.js';
+import { clamp } from '../../base/numbers.ts';
+import { Noise } from '../../image/noise.ts';
+import type { Painter } from '../canvas.ts';
+import { blob } from '../shapes.ts';
 
 /** Water browns the paper, and leaves what it carried in a tide line where it stopped. */
 export const waterStain: Painter = (canvas, mark) => {

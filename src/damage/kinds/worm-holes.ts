@@ -1,8 +1,8 @@
-import { Noise } from '../../image/noise.js';
-import type { Point } from '../../image/polygon.js';
-import type { Painter } from '../canvas.js';
-import { cutHole, RIM } from '../hole.js';
-import { trail, wanderingPath } from '../shapes.js';
+import { Noise } from '../../image/noise.ts';
+import type { Point } from '../../image/polygon.ts';
+import type { Painter } from '../canvas.ts';
+import { cutHole, RIM } from '../hole.ts';
+import { trail, wanderingPath } from '../shapes.ts';
 
 /** Round holes where a larva went through the leaf, and winding galleries where it went along it. */
 export const wormHoles: Painter = (canvas, { x, y, size }) => {

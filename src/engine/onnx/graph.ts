@@ -8,7 +8,7 @@ import {
   type TensorProtoSchema,
   type ValueInfoProtoSchema,
 } from 'onnx-buf';
-import type { FloatArray } from '../../base/numbers.js';
+import type { FloatArray } from '../../base/numbers.ts';
 
 export type Attributes = Record<string, number | string | readonly number[]>;
 

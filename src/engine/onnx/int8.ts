@@ -1,6 +1,6 @@
-import type { Conv, Weights } from '../ops.js';
-import type { Graph } from './graph.js';
-import { geometryOf, OnnxOps } from './ops.js';
+import type { Conv, Weights } from '../ops.ts';
+import type { Graph } from './graph.ts';
+import { geometryOf, OnnxOps } from './ops.ts';
 
 type Range = [low: number, high: number];
 
@@ -33,13 +33,11 @@ function stepOf([low, high]: Range): number {
 export class Int8Ops extends OnnxOps {
   private readonly bytes = new Map<string, Bytes>();
   private lastConvolution = '';
+  private readonly ranges: Ranges;
 
-  constructor(
-    graph: Graph,
-    weights: Weights,
-    private readonly ranges: Ranges,
-  ) {
+  constructor(graph: Graph, weights: Weights, ranges: Ranges) {
     super(graph, weights);
+    this.ranges = ranges;
   }
 
   /** `node` makes the value at the scale that it is given. Returns the float twin. */

@@ -1,4 +1,4 @@
-import { type FloatArray, sum, zeros } from '../../base/numbers.js';
+import { type FloatArray, sum, zeros } from '../../base/numbers.ts';
 import {
   type Conv,
   LSTM_DIRECTIONS,
@@ -9,8 +9,8 @@ import {
   type Pair,
   type UpConv,
   type Weights,
-} from '../ops.js';
-import type { Attributes, Graph } from './graph.js';
+} from '../ops.ts';
+import type { Attributes, Graph } from './graph.ts';
 
 /** ONNX orders an LSTM's gates input, output, forget, cell; PyTorch orders them input, forget, cell, output. */
 const ONNX_GATES = [0, 3, 1, 2];
@@ -21,10 +21,13 @@ export function geometryOf({ kernel, stride, padding, dilation }: Conv): Attribu
 
 /** Writes a network down as an ONNX graph, with batch norm folded into the convolutions. */
 export class OnnxOps implements Ops<string> {
-  constructor(
-    protected readonly graph: Graph,
-    private readonly weights: Weights,
-  ) {}
+  protected readonly graph: Graph;
+  private readonly weights: Weights;
+
+  constructor(graph: Graph, weights: Weights) {
+    this.graph = graph;
+    this.weights = weights;
+  }
 
   private values(layer: string, part: string): Float32Array {
     return named(this.weights, `${layer}.${part}`).data;

@@ -3,12 +3,12 @@ import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import type * as Ort from 'onnxruntime-common';
-import { messageOf, TarmimError } from '../../base/errors.js';
-import type { FloatArray } from '../../base/numbers.js';
-import type { Forward, Runner, Weights } from '../ops.js';
-import { Graph } from './graph.js';
-import type { Ranges } from './int8.js';
-import { toOnnx } from './to-onnx.js';
+import { messageOf, TarmimError } from '../../base/errors.ts';
+import type { FloatArray } from '../../base/numbers.ts';
+import type { Forward, Runner, Weights } from '../ops.ts';
+import { Graph } from './graph.ts';
+import type { Ranges } from './int8.ts';
+import { toOnnx } from './to-onnx.ts';
 
 const require = createRequire(import.meta.url);
 

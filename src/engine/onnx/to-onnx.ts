@@ -1,7 +1,7 @@
-import type { Forward, Weights } from '../ops.js';
-import { Graph } from './graph.js';
-import { Int8Ops, type Ranges } from './int8.js';
-import { OnnxOps } from './ops.js';
+import type { Forward, Weights } from '../ops.ts';
+import { Graph } from './graph.ts';
+import { Int8Ops, type Ranges } from './int8.ts';
+import { OnnxOps } from './ops.ts';
 
 /** The bytes of an `.onnx` file that computes the chosen outputs; with `ranges`, mostly in 8 bits. */
 export function toOnnx<Output extends string>(

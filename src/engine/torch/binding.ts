@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
-import { buildBinding, libtorchVersion } from './build.js';
-import { locateLibtorch } from './locate.js';
+import { buildBinding, libtorchVersion } from './build.ts';
+import { locateLibtorch } from './locate.ts';
 
 /** What `native/binding.cc` exposes. Numbers named `handle` stand for tensors. */
 interface Binding {

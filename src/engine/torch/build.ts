@@ -3,8 +3,8 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { TarmimError } from '../../base/errors.js';
-import { cachePath, packagePath, sha256 } from '../../base/files.js';
+import { TarmimError } from '../../base/errors.ts';
+import { cachePath, packagePath, sha256 } from '../../base/files.ts';
 
 const require = createRequire(import.meta.url);
 

@@ -1,6 +1,6 @@
 import { totalmem } from 'node:os';
-import { TarmimError } from '../../base/errors.js';
-import { libtorch } from './binding.js';
+import { TarmimError } from '../../base/errors.ts';
+import { libtorch } from './binding.ts';
 
 export interface Device {
   /** `cpu`, `cuda`, `cuda:1` or `mps`. */

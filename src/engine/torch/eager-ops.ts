@@ -1,8 +1,8 @@
-import type { EagerOps } from '../eager-ops.js';
-import { named, type Weights } from '../ops.js';
-import type { Device } from './device.js';
-import { TorchOps, uploadWeights } from './ops.js';
-import { aten, scope, Tensor } from './tensor.js';
+import type { EagerOps } from '../eager-ops.ts';
+import { named, type Weights } from '../ops.ts';
+import type { Device } from './device.ts';
+import { TorchOps, uploadWeights } from './ops.ts';
+import { aten, scope, Tensor } from './tensor.ts';
 
 export class TorchEagerOps extends TorchOps implements EagerOps<Tensor> {
   readonly device: string;

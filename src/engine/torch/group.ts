@@ -1,12 +1,12 @@
 import { createRequire } from 'node:module';
-import { messageOf, TarmimError } from '../../base/errors.js';
-import { sha256 } from '../../base/files.js';
-import { sizeOf } from '../../base/numbers.js';
-import { libtorch } from './binding.js';
-import { buildGroup } from './build.js';
-import { locateLibtorch } from './locate.js';
-import { aten, scope, Tensor, withoutGradients } from './tensor.js';
-import type { World } from './world.js';
+import { messageOf, TarmimError } from '../../base/errors.ts';
+import { sha256 } from '../../base/files.ts';
+import { sizeOf } from '../../base/numbers.ts';
+import { libtorch } from './binding.ts';
+import { buildGroup } from './build.ts';
+import { locateLibtorch } from './locate.ts';
+import { aten, scope, Tensor, withoutGradients } from './tensor.ts';
+import type { World } from './world.ts';
 
 /** As PyTorch's own. It must outlast the first process's validation, for which the others wait. */
 const TIMEOUT_MS = 30 * 60_000;
@@ -21,12 +21,13 @@ interface Native {
 /** The processes of a data-parallel run, on c10d: NCCL between GPUs, and gloo between CPUs. */
 export class Group {
   private readonly native: Native;
+  readonly world: World;
+  private readonly device: string;
 
   /** Blocks until all have joined. */
-  constructor(
-    readonly world: World,
-    private readonly device: string,
-  ) {
+  constructor(world: World, device: string) {
+    this.world = world;
+    this.device = device;
     if (device === 'mps') throw new TarmimError('device mps cannot train in several processes');
     this.native = createRequire(import.meta.url)(buildGroup(locateLibtorch(), device.startsWith('cuda')));
     const loopback = ['127.0.0.1', 'localhost'].includes(world.host) && !process.env.GLOO_SOCKET_IFNAME;

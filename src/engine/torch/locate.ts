@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { TarmimError } from '../../base/errors.js';
-import { cachePath } from '../../base/files.js';
+import { TarmimError } from '../../base/errors.ts';
+import { cachePath } from '../../base/files.ts';
 
-const TORCH_VERSION = '2.13.0';
+const TORCH_VERSION = '2.16.0';
 const PYTHON = process.env.PYTHON ?? 'python3';
 
 /** The folder that holds libtorch's `include/` and `lib/`: LIBTORCH, a Python's torch, or our own copy. */

@@ -1,4 +1,4 @@
-import type { FloatArray } from '../../base/numbers.js';
+import type { FloatArray } from '../../base/numbers.ts';
 import {
   type Conv,
   type Forward,
@@ -11,10 +11,10 @@ import {
   type Runner,
   type UpConv,
   type Weights,
-} from '../ops.js';
-import { libtorch } from './binding.js';
-import { aten, atenAll, type Dtype, scope, Tensor, withoutGradients } from './tensor.js';
-import { suitsWinograd, winogradConv } from './winograd.js';
+} from '../ops.ts';
+import { libtorch } from './binding.ts';
+import { aten, atenAll, type Dtype, scope, Tensor, withoutGradients } from './tensor.ts';
+import { suitsWinograd, winogradConv } from './winograd.ts';
 
 const NORM_MOMENTUM = 0.05;
 const CUDNN_LSTM = 2;
@@ -34,11 +34,10 @@ export class TorchOps implements Ops<Tensor> {
   private readonly winograd: boolean;
   protected readonly dtype: Dtype;
   private readonly flattened = new Set<string>();
+  readonly tensors: Map<string, Tensor>;
 
-  constructor(
-    readonly tensors: Map<string, Tensor>,
-    mode: TorchMode = {},
-  ) {
+  constructor(tensors: Map<string, Tensor>, mode: TorchMode = {}) {
+    this.tensors = tensors;
     this.training = mode.training ?? false;
     this.winograd = mode.winograd ?? false;
     this.dtype = mode.bfloat16 ? 'bfloat16' : 'float32';

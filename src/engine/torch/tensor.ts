@@ -1,6 +1,6 @@
-import { messageOf } from '../../base/errors.js';
-import type { FloatArray } from '../../base/numbers.js';
-import { libtorch } from './binding.js';
+import { messageOf } from '../../base/errors.ts';
+import type { FloatArray } from '../../base/numbers.ts';
+import { libtorch } from './binding.ts';
 
 /** c10::ScalarType */
 const DTYPE = { uint8: 0, int64: 4, float32: 6, bfloat16: 15 } as const;
@@ -98,7 +98,10 @@ export function callsWhile(calls: Call[], meanwhile: () => void): void {
 }
 
 export class Tensor {
-  constructor(readonly handle: number) {
+  readonly handle: number;
+
+  constructor(handle: number) {
+    this.handle = handle;
     scopes.at(-1)?.add(handle);
   }
 

@@ -1,7 +1,7 @@
 // Winograd's F(4 × 4, 3 × 3): a quarter of a convolution's products, within 1e-4 of its result.
 // It is made of differentiable operators, so the backward pass saves as much.
-import type { Conv } from '../ops.js';
-import { aten, atenAll, scope, Tensor } from './tensor.js';
+import type { Conv } from '../ops.ts';
+import { aten, atenAll, scope, Tensor } from './tensor.ts';
 
 const [TILE, PATCH] = [4, 6];
 const POINTS = PATCH ** 2;

@@ -1,4 +1,4 @@
-import { TarmimError } from '../../base/errors.js';
+import { TarmimError } from '../../base/errors.ts';
 
 /** This process's place among those that train together. */
 export interface World {

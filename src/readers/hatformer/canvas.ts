@@ -1,5 +1,5 @@
-import { aten, type Tensor } from '../../engine/torch/tensor.js';
-import { LINE_HEIGHT } from '../../image/raster.js';
+import { aten, type Tensor } from '../../engine/torch/tensor.ts';
+import { LINE_HEIGHT } from '../../image/raster.ts';
 
 const SIDE = 384;
 const ROWS = SIDE / LINE_HEIGHT;

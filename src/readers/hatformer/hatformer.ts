@@ -1,15 +1,15 @@
 import type { Tokenizer } from '@huggingface/tokenizers';
 import { z } from 'zod';
-import { TarmimError } from '../../base/errors.js';
-import type { Device } from '../../engine/torch/device.js';
-import { TorchEagerOps } from '../../engine/torch/eager-ops.js';
-import { aten, scope, Tensor, withoutGradients } from '../../engine/torch/tensor.js';
-import { Repository } from '../../formats/hub.js';
-import { toPublishedHeight } from '../../image/pillow-resize.js';
-import { toPlanes } from '../../image/planes.js';
-import { LINE_HEIGHT, type Raster, wholeOf } from '../../image/raster.js';
-import { resize } from '../../image/resize.js';
-import { digestOf } from '../../nets/model-file.js';
+import { TarmimError } from '../../base/errors.ts';
+import type { Device } from '../../engine/torch/device.ts';
+import { TorchEagerOps } from '../../engine/torch/eager-ops.ts';
+import { aten, scope, Tensor, withoutGradients } from '../../engine/torch/tensor.ts';
+import { Repository } from '../../formats/hub.ts';
+import { toPublishedHeight } from '../../image/pillow-resize.ts';
+import { toPlanes } from '../../image/planes.ts';
+import { LINE_HEIGHT, type Raster, wholeOf } from '../../image/raster.ts';
+import { resize } from '../../image/resize.ts';
+import { digestOf } from '../../nets/model-file.ts';
 import {
   decodeTokens,
   imageMemory,
@@ -17,11 +17,11 @@ import {
   POSITIONS,
   sinusoidalPositions,
   trocrSchema,
-} from '../../nets/trocr.js';
-import { encodeImage, vitSchema } from '../../nets/vit.js';
-import { beamSearch } from './beam-search.js';
-import { CANVAS_WIDTH, toCanvas } from './canvas.js';
-import { loadTokenizer } from './tokenizer.js';
+} from '../../nets/trocr.ts';
+import { encodeImage, vitSchema } from '../../nets/vit.ts';
+import { beamSearch } from './beam-search.ts';
+import { CANVAS_WIDTH, toCanvas } from './canvas.ts';
+import { loadTokenizer } from './tokenizer.ts';
 
 /** The longest label in training, and the longest reading. */
 export const MAX_TOKENS = 64;
@@ -58,13 +58,25 @@ function checked<T>(schema: z.ZodType<T>, value: unknown, file: string): T {
 
 /** A Hugging Face `VisionEncoderDecoderModel` with a ViT encoder and a TrOCR decoder, frozen, on libtorch. */
 export class HatFormer {
+  private readonly config: z.infer<typeof configSchema>;
+  private readonly generation: z.infer<typeof generationSchema>;
+  readonly tokenizer: Tokenizer;
+  readonly ops: TorchEagerOps;
+  readonly digest: string;
+
   private constructor(
-    private readonly config: z.infer<typeof configSchema>,
-    private readonly generation: z.infer<typeof generationSchema>,
-    readonly tokenizer: Tokenizer,
-    readonly ops: TorchEagerOps,
-    readonly digest: string,
-  ) {}
+    config: z.infer<typeof configSchema>,
+    generation: z.infer<typeof generationSchema>,
+    tokenizer: Tokenizer,
+    ops: TorchEagerOps,
+    digest: string,
+  ) {
+    this.config = config;
+    this.generation = generation;
+    this.tokenizer = tokenizer;
+    this.ops = ops;
+    this.digest = digest;
+  }
 
   static async load(name: string, device: Device): Promise<HatFormer> {
     const repository = new Repository(name);

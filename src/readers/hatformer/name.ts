@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isBareRepository, isHubName } from '../../formats/hub.js';
+import { isBareRepository, isHubName } from '../../formats/hub.ts';
 
 const PUBLISHED = 'hf:Archatext/hatformer-arams28k';
 

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { Tokenizer } from '@huggingface/tokenizers';
-import { readText } from '../../base/files.js';
-import type { Repository } from '../../formats/hub.js';
+import { readText } from '../../base/files.ts';
+import type { Repository } from '../../formats/hub.ts';
 
 /** RoBERTa's byte-level BPE, which older checkpoints store as a vocabulary and a list of merges. */
 function fromMerges(vocab: Record<string, unknown>, merges: string): object {

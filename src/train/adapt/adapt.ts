@@ -2,17 +2,17 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { expectRange, TarmimError } from '../../base/errors.js';
-import { clamp } from '../../base/numbers.js';
-import { Random } from '../../base/random.js';
-import { Workshop } from '../../book/workshop.js';
-import { evaluate } from '../../evaluate/evaluate.js';
-import type { Evaluation } from '../../evaluate/evaluation.js';
-import { encodePng } from '../../formats/picture.js';
-import { type Card, loadModel, MODEL_FILE, saveModel } from '../../nets/model-file.js';
-import { SHIPPED } from '../../restore/looks.js';
-import { type TrainOptions, trainIn } from '../train.js';
-import { type BookLine, findSoundLines } from './sound-lines.js';
+import { expectRange, TarmimError } from '../../base/errors.ts';
+import { clamp } from '../../base/numbers.ts';
+import { Random } from '../../base/random.ts';
+import { Workshop } from '../../book/workshop.ts';
+import { evaluate } from '../../evaluate/evaluate.ts';
+import type { Evaluation } from '../../evaluate/evaluation.ts';
+import { encodePng } from '../../formats/picture.ts';
+import { type Card, loadModel, MODEL_FILE, saveModel } from '../../nets/model-file.ts';
+import { SHIPPED } from '../../restore/looks.ts';
+import { type TrainOptions, trainIn } from '../train.ts';
+import { type BookLine, findSoundLines } from './sound-lines.ts';
 
 export interface AdaptOptions
   extends Pick<TrainOptions, 'steps' | 'seed' | 'device' | 'threads' | 'onProgress' | 'onNotice'> {

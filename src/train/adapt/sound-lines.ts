@@ -1,17 +1,17 @@
-import { messageOf, TarmimError } from '../../base/errors.js';
-import { stemOf } from '../../base/files.js';
-import { quantile } from '../../base/numbers.js';
-import type { Random } from '../../base/random.js';
-import { listBook } from '../../book/list-pages.js';
-import type { PageSource } from '../../book/source.js';
-import type { Workshop } from '../../book/workshop.js';
-import { manuscriptOf, transcriptionOf } from '../../corpus/dataset.js';
-import { cutLine } from '../../corpus/lines.js';
-import { pageNameOf } from '../../evaluate/adapted-pages.js';
-import { isImageName } from '../../formats/image-files.js';
-import type { Raster } from '../../image/raster.js';
-import { resize } from '../../image/resize.js';
-import { linesOf, reportPage } from '../../restore/page-report.js';
+import { messageOf, TarmimError } from '../../base/errors.ts';
+import { stemOf } from '../../base/files.ts';
+import { quantile } from '../../base/numbers.ts';
+import type { Random } from '../../base/random.ts';
+import { listBook } from '../../book/list-pages.ts';
+import type { PageSource } from '../../book/source.ts';
+import type { Workshop } from '../../book/workshop.ts';
+import { manuscriptOf, transcriptionOf } from '../../corpus/dataset.ts';
+import { cutLine } from '../../corpus/lines.ts';
+import { pageNameOf } from '../../evaluate/adapted-pages.ts';
+import { isImageName } from '../../formats/image-files.ts';
+import type { Raster } from '../../image/raster.ts';
+import { resize } from '../../image/resize.ts';
+import { linesOf, reportPage } from '../../restore/page-report.ts';
 
 /** Ten minutes of training cannot use more, and reading more would only take from them. */
 const MAX_LINES = 1200;

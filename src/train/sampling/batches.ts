@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { Piscina } from 'piscina';
-import { inOrder, range } from '../../base/concurrency.js';
-import { packagePath } from '../../base/files.js';
-import type { Pack } from '../../corpus/pack.js';
-import { type Planned, reuseOf } from '../recipe.js';
+import { inOrder, range } from '../../base/concurrency.ts';
+import { packagePath } from '../../base/files.ts';
+import type { Pack } from '../../corpus/pack.ts';
+import { type Planned, reuseOf } from '../recipe.ts';
 
 const AHEAD_PER_WORKER = 4;
 /** A batch that is used again comes back after this many new ones, by when momentum has forgotten it. */

@@ -1,19 +1,17 @@
-import { Random } from '../../base/random.js';
-import type { Region } from '../../corpus/pack.js';
-import { LINE_HEIGHT } from '../../image/raster.js';
+import { Random } from '../../base/random.ts';
+import type { Region } from '../../corpus/pack.ts';
+import { LINE_HEIGHT } from '../../image/raster.ts';
 
 /** Draws regions so that a manuscript's share grows with the square root of its size: small hands are seen too. */
 export class Balanced<T extends Region> {
-  private readonly groups = new Map<string, T[]>();
+  private readonly groups: Map<string, T[]>;
   private readonly weights: Record<string, number> = {};
+  readonly items: T[];
 
-  constructor(readonly items: T[]) {
-    for (const item of items) {
-      const group = this.groups.get(item.manuscript) ?? [];
-      group.push(item);
-      this.groups.set(item.manuscript, group);
-      this.weights[item.manuscript] = Math.sqrt(group.length);
-    }
+  constructor(items: T[]) {
+    this.items = items;
+    this.groups = Map.groupBy(items, (item) => item.manuscript);
+    for (const [manuscript, group] of this.groups) this.weights[manuscript] = Math.sqrt(group.length);
   }
 
   /** `weight` if there is anything to draw, else 0. */

@@ -1,9 +1,9 @@
-import { clamp } from '../../base/numbers.js';
-import type { Random } from '../../base/random.js';
-import { chooseInk, chooseRubric, layOnPaper } from '../../corpus/lay-on-paper.js';
-import type { PackedLine } from '../../corpus/pack.js';
-import { insidePadding } from '../../image/padding.js';
-import { paintOutside, polygonMask } from '../../image/polygon.js';
+import { clamp } from '../../base/numbers.ts';
+import type { Random } from '../../base/random.ts';
+import { chooseInk, chooseRubric, layOnPaper } from '../../corpus/lay-on-paper.ts';
+import type { PackedLine } from '../../corpus/pack.ts';
+import { insidePadding } from '../../image/padding.ts';
+import { paintOutside, polygonMask } from '../../image/polygon.ts';
 import {
   type Box,
   blankRaster,
@@ -13,13 +13,13 @@ import {
   paste,
   type Raster,
   toRgb,
-} from '../../image/raster.js';
-import { type Warp, warp } from '../../image/warp.js';
-import { handWarp } from './handwarp.js';
-import { blurred, paddingLevel } from './loose-crop.js';
-import { recolour } from './recolour.js';
-import { emboldened, richestInSolidForms } from './solid-writing.js';
-import { type Sources, turned } from './sources.js';
+} from '../../image/raster.ts';
+import { type Warp, warp } from '../../image/warp.ts';
+import { handWarp } from './handwarp.ts';
+import { blurred, paddingLevel } from './loose-crop.ts';
+import { recolour } from './recolour.ts';
+import { emboldened, richestInSolidForms } from './solid-writing.ts';
+import { type Sources, turned } from './sources.ts';
 
 /** An undamaged RGB image, and the height of a line of its writing. */
 export interface CleanSample {
@@ -42,7 +42,11 @@ const OVERRUN_SHARE = 0.35;
 
 /** Draws the clean targets of a restorer from the `train` split. */
 export class CleanSamples {
-  constructor(readonly sources: Sources) {}
+  readonly sources: Sources;
+
+  constructor(sources: Sources) {
+    this.sources = sources;
+  }
 
   /** A window of writing, of a page with whatever is on it, or of blank paper. */
   window(width: number, height: number, random: Random): CleanSample {

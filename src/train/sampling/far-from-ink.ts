@@ -1,5 +1,5 @@
-import { levelsOf } from '../../image/levels.js';
-import { blankRaster, type Raster, toGrey } from '../../image/raster.js';
+import { levelsOf } from '../../image/levels.ts';
+import { blankRaster, type Raster, toGrey } from '../../image/raster.ts';
 
 /** A stroke may be continued this many pixels into a loss; past that, whatever is drawn is a guess. */
 const REACH_OF_EVIDENCE = 5;

@@ -1,7 +1,7 @@
-import type { Random } from '../../base/random.js';
-import { Noise } from '../../image/noise.js';
-import type { Box } from '../../image/raster.js';
-import { type Warp, warpOf } from '../../image/warp.js';
+import type { Random } from '../../base/random.ts';
+import { Noise } from '../../image/noise.ts';
+import type { Box } from '../../image/raster.ts';
+import { type Warp, warpOf } from '../../image/warp.ts';
 
 /**
  * Maps `box` onto `width` × `height` as another hand might have written it: the slant, size, pace and baseline

@@ -1,8 +1,8 @@
-import type { Random } from '../../base/random.js';
-import { isPlainWriting, liftInk } from '../../corpus/lift-ink.js';
-import { componentsOf } from '../../image/components.js';
-import { inverted, LINE_HEIGHT, type Raster } from '../../image/raster.js';
-import { type CleanSample, type CleanSamples, finish } from './clean-samples.js';
+import type { Random } from '../../base/random.ts';
+import { isPlainWriting, liftInk } from '../../corpus/lift-ink.ts';
+import { componentsOf } from '../../image/components.ts';
+import { inverted, LINE_HEIGHT, type Raster } from '../../image/raster.ts';
+import { type CleanSample, type CleanSamples, finish } from './clean-samples.ts';
 
 const MAX_TRIES = 6;
 /** Of the lifted ink, the share of which only a few marks are left; and the most pixels of such a mark. */

@@ -1,19 +1,19 @@
-import { smoothstep } from '../../base/numbers.js';
-import type { Random, Range } from '../../base/random.js';
-import { liftInk, rednessOf, withTone } from '../../corpus/lift-ink.js';
-import { applyDamage, type Damaged, type DamageSettings } from '../../damage/damage.js';
-import { kindsOf, profileOf } from '../../damage/profiles.js';
-import { tonesOf } from '../../image/levels.js';
-import { type Colour, LINE_HEIGHT, type Raster, scaled } from '../../image/raster.js';
-import { mirrored } from '../../image/turn.js';
-import { readingStretch } from '../../nets/reading.js';
-import type { MixedSampling, RestorerRecipe } from '../recipe.js';
-import type { CleanSample } from './clean-samples.js';
-import { looselyCropped } from './loose-crop.js';
-import type { Pair } from './pairs.js';
-import { smudged } from './smudge.js';
-import type { Sources } from './sources.js';
-import { grainy, layGround, paleInk, softened } from './wear.js';
+import { smoothstep } from '../../base/numbers.ts';
+import type { Random, Range } from '../../base/random.ts';
+import { liftInk, rednessOf, withTone } from '../../corpus/lift-ink.ts';
+import { applyDamage, type Damaged, type DamageSettings } from '../../damage/damage.ts';
+import { kindsOf, profileOf } from '../../damage/profiles.ts';
+import { tonesOf } from '../../image/levels.ts';
+import { type Colour, LINE_HEIGHT, type Raster, scaled } from '../../image/raster.ts';
+import { mirrored } from '../../image/turn.ts';
+import { readingStretch } from '../../nets/reading.ts';
+import type { MixedSampling, RestorerRecipe } from '../recipe.ts';
+import type { CleanSample } from './clean-samples.ts';
+import { looselyCropped } from './loose-crop.ts';
+import type { Pair } from './pairs.ts';
+import { smudged } from './smudge.ts';
+import type { Sources } from './sources.ts';
+import { grainy, layGround, paleInk, softened } from './wear.ts';
 
 /** Turns a clean sample into an input and its target. `whole` says that it is a line, not a window of something larger. */
 export type PairMaker = (sample: CleanSample, random: Random, whole: boolean) => Pair;

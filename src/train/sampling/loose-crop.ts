@@ -1,8 +1,8 @@
-import type { Random } from '../../base/random.js';
-import { boxBlur } from '../../image/blur.js';
-import { type Point, paintOutside, polygonMask } from '../../image/polygon.js';
-import { copyOf, type Raster, wholeOf } from '../../image/raster.js';
-import type { Pair } from './pairs.js';
+import type { Random } from '../../base/random.ts';
+import { boxBlur } from '../../image/blur.ts';
+import { type Point, paintOutside, polygonMask } from '../../image/polygon.ts';
+import { copyOf, type Raster, wholeOf } from '../../image/raster.ts';
+import type { Pair } from './pairs.ts';
 
 /** A copy of a mask with its edge blurred. */
 export function blurred(grey: Raster, radius: number): Raster {

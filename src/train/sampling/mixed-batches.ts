@@ -1,17 +1,17 @@
-import { clamp, roundUp } from '../../base/numbers.js';
-import { Random } from '../../base/random.js';
-import type { Pack } from '../../corpus/pack.js';
-import type { PixelStore } from '../../corpus/store.js';
-import { LINE_HEIGHT } from '../../image/raster.js';
-import { throughJpegFile } from '../../image/resize.js';
-import { restorerNetwork } from '../../nets/architecture.js';
-import type { MixedSampling, RestorerRecipe } from '../recipe.js';
-import { linesOfLikeWidth, workingWidth } from './choosing.js';
-import { CleanSamples } from './clean-samples.js';
-import { knownWindow } from './known-ink.js';
-import { pairMaker } from './look-pairs.js';
-import { collate, type PairBatch, turnedPair } from './pairs.js';
-import { Sources } from './sources.js';
+import { clamp, roundUp } from '../../base/numbers.ts';
+import { Random } from '../../base/random.ts';
+import type { Pack } from '../../corpus/pack.ts';
+import type { PixelStore } from '../../corpus/store.ts';
+import { LINE_HEIGHT } from '../../image/raster.ts';
+import { throughJpegFile } from '../../image/resize.ts';
+import { restorerNetwork } from '../../nets/architecture.ts';
+import type { MixedSampling, RestorerRecipe } from '../recipe.ts';
+import { linesOfLikeWidth, workingWidth } from './choosing.ts';
+import { CleanSamples } from './clean-samples.ts';
+import { knownWindow } from './known-ink.ts';
+import { pairMaker } from './look-pairs.ts';
+import { collate, type PairBatch, turnedPair } from './pairs.ts';
+import { Sources } from './sources.ts';
 
 /** Height and width. The taller windows teach the network pages, where a line has no border above and below. */
 const WINDOW_SHAPES = [

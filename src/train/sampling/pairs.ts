@@ -1,10 +1,10 @@
-import type { FloatArray } from '../../base/numbers.js';
-import type { Damaged } from '../../damage/damage.js';
-import { type Levels, levelsOf } from '../../image/levels.js';
-import { insidePadding } from '../../image/padding.js';
-import { blankRaster, type Colour, paste, type Raster, WHITE } from '../../image/raster.js';
-import { quarterTurned } from '../../image/turn.js';
-import { farFromInk } from './far-from-ink.js';
+import type { FloatArray } from '../../base/numbers.ts';
+import type { Damaged } from '../../damage/damage.ts';
+import { type Levels, levelsOf } from '../../image/levels.ts';
+import { insidePadding } from '../../image/padding.ts';
+import { blankRaster, type Colour, paste, type Raster, WHITE } from '../../image/raster.ts';
+import { quarterTurned } from '../../image/turn.ts';
+import { farFromInk } from './far-from-ink.ts';
 
 export interface Pair {
   clean: Raster;

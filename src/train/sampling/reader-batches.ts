@@ -1,16 +1,16 @@
-import { TarmimError } from '../../base/errors.js';
-import { clamp, type FloatArray, roundUp, zeros } from '../../base/numbers.js';
-import { Random } from '../../base/random.js';
-import type { LineSource, Pack, PackedLine } from '../../corpus/pack.js';
-import type { PixelStore } from '../../corpus/store.js';
-import { boxBlur } from '../../image/blur.js';
-import { levelsOf } from '../../image/levels.js';
-import { Noise } from '../../image/noise.js';
-import { insidePadding } from '../../image/padding.js';
-import { paintOutside, polygonMask } from '../../image/polygon.js';
-import { type Raster, toGrey, wholeOf } from '../../image/raster.js';
-import { straightened } from '../../image/straighten.js';
-import { warp } from '../../image/warp.js';
+import { TarmimError } from '../../base/errors.ts';
+import { clamp, type FloatArray, roundUp, zeros } from '../../base/numbers.ts';
+import { Random } from '../../base/random.ts';
+import type { LineSource, Pack, PackedLine } from '../../corpus/pack.ts';
+import type { PixelStore } from '../../corpus/store.ts';
+import { boxBlur } from '../../image/blur.ts';
+import { levelsOf } from '../../image/levels.ts';
+import { Noise } from '../../image/noise.ts';
+import { insidePadding } from '../../image/padding.ts';
+import { paintOutside, polygonMask } from '../../image/polygon.ts';
+import { type Raster, toGrey, wholeOf } from '../../image/raster.ts';
+import { straightened } from '../../image/straighten.ts';
+import { warp } from '../../image/warp.ts';
 import {
   encodeLabels,
   FRAME_WIDTH,
@@ -19,10 +19,10 @@ import {
   READER_HEIGHT,
   READER_MARGIN,
   writeInk,
-} from '../../readers/ctc.js';
-import { type ReaderRecipe, reuseOf } from '../recipe.js';
-import { Balanced, linesOfLikeWidth, workingWidth } from './choosing.js';
-import { handWarp } from './handwarp.js';
+} from '../../readers/ctc.ts';
+import { type ReaderRecipe, reuseOf } from '../recipe.ts';
+import { Balanced, linesOfLikeWidth, workingWidth } from './choosing.ts';
+import { handWarp } from './handwarp.ts';
 
 export interface ReaderBatch {
   ink: FloatArray;

@@ -1,7 +1,7 @@
-import { clamp } from '../../base/numbers.js';
-import type { Random } from '../../base/random.js';
-import { levelsOf } from '../../image/levels.js';
-import { luma, type Raster } from '../../image/raster.js';
+import { clamp } from '../../base/numbers.ts';
+import type { Random } from '../../base/random.ts';
+import { levelsOf } from '../../image/levels.ts';
+import { luma, type Raster } from '../../image/raster.ts';
 
 /** Another paper, lamp and scanner, in place: a tint, an exposure, ink that is paler or darker throughout, or grey. */
 export function recolour(image: Raster, random: Random): void {

@@ -1,13 +1,13 @@
-import { clamp, smoothstep } from '../../base/numbers.js';
-import type { Random } from '../../base/random.js';
-import { Canvas } from '../../damage/canvas.js';
-import { versoInk } from '../../damage/kinds/bleed-through.js';
-import { blob } from '../../damage/shapes.js';
-import { softBlur } from '../../image/blur.js';
-import { Noise } from '../../image/noise.js';
-import { LINE_HEIGHT, type Raster } from '../../image/raster.js';
-import { mirrored } from '../../image/turn.js';
-import type { CleanSample } from './clean-samples.js';
+import { clamp, smoothstep } from '../../base/numbers.ts';
+import type { Random } from '../../base/random.ts';
+import { Canvas } from '../../damage/canvas.ts';
+import { versoInk } from '../../damage/kinds/bleed-through.ts';
+import { blob } from '../../damage/shapes.ts';
+import { softBlur } from '../../image/blur.ts';
+import { Noise } from '../../image/noise.ts';
+import { LINE_HEIGHT, type Raster } from '../../image/raster.ts';
+import { mirrored } from '../../image/turn.ts';
+import type { CleanSample } from './clean-samples.ts';
 
 /** One smudge for about this many pixels. */
 const AREA = 64 * 200;

@@ -1,9 +1,9 @@
 // Writing that a network would take for blots unless it saw much of it: Kufic heads, filled loops, verse marks.
-import { smoothstep } from '../../base/numbers.js';
-import { boxBlur } from '../../image/blur.js';
-import { componentsOf } from '../../image/components.js';
-import { inkRange, levelsOf } from '../../image/levels.js';
-import { type Raster, toGrey } from '../../image/raster.js';
+import { smoothstep } from '../../base/numbers.ts';
+import { boxBlur } from '../../image/blur.ts';
+import { componentsOf } from '../../image/components.ts';
+import { inkRange, levelsOf } from '../../image/levels.ts';
+import { type Raster, toGrey } from '../../image/raster.ts';
 
 /** A form is solid where the square within this many pixels has this share of the ink's darkness. */
 const [SOLID_RADIUS, SOLID] = [6, 0.9];

@@ -1,10 +1,10 @@
-import type { Random } from '../../base/random.js';
-import { makePaper } from '../../corpus/lay-on-paper.js';
-import type { Pack, PackedLine, Region } from '../../corpus/pack.js';
-import type { PixelStore, Sheet } from '../../corpus/store.js';
-import { clipBox, LINE_HEIGHT, type Raster, toGrey } from '../../image/raster.js';
-import { type Warp, warp, warpOf } from '../../image/warp.js';
-import { Balanced } from './choosing.js';
+import type { Random } from '../../base/random.ts';
+import { makePaper } from '../../corpus/lay-on-paper.ts';
+import type { Pack, PackedLine, Region } from '../../corpus/pack.ts';
+import type { PixelStore, Sheet } from '../../corpus/store.ts';
+import { clipBox, LINE_HEIGHT, type Raster, toGrey } from '../../image/raster.ts';
+import { type Warp, warp, warpOf } from '../../image/warp.ts';
+import { Balanced } from './choosing.ts';
 
 /** The share of show-through that lies at any angle, as glosses and addresses do. */
 const SLANTED_VERSO = 0.25;
@@ -16,11 +16,10 @@ export class Sources {
   readonly pages: Balanced<Region>;
   private readonly papers: Balanced<Region>;
   readonly masked: Balanced<Pack['masked'][number]>;
+  readonly store: PixelStore;
 
-  constructor(
-    pack: Pack,
-    readonly store: PixelStore,
-  ) {
+  constructor(pack: Pack, store: PixelStore) {
+    this.store = store;
     const sound = pack.lines.filter((line) => !line.damaged);
     this.written = new Balanced(sound.filter((line) => line.source === 'written'));
     this.typeset = new Balanced(sound.filter((line) => line.source !== 'written'));

@@ -1,15 +1,15 @@
-import { roundUp } from '../../base/numbers.js';
-import { Random } from '../../base/random.js';
-import type { Pack, PackedLine } from '../../corpus/pack.js';
-import type { PixelStore } from '../../corpus/store.js';
-import { applyDamage } from '../../damage/damage.js';
-import { profileOf } from '../../damage/profiles.js';
-import { tonesOf } from '../../image/levels.js';
-import { STRIP_WIDTH, toPublishedHeight } from '../../image/pillow-resize.js';
-import { type Raster, toRgb } from '../../image/raster.js';
-import { restorerNetwork } from '../../nets/architecture.js';
-import type { RestorerRecipe, StripSampling } from '../recipe.js';
-import { collate, type PairBatch } from './pairs.js';
+import { roundUp } from '../../base/numbers.ts';
+import { Random } from '../../base/random.ts';
+import type { Pack, PackedLine } from '../../corpus/pack.ts';
+import type { PixelStore } from '../../corpus/store.ts';
+import { applyDamage } from '../../damage/damage.ts';
+import { profileOf } from '../../damage/profiles.ts';
+import { tonesOf } from '../../image/levels.ts';
+import { STRIP_WIDTH, toPublishedHeight } from '../../image/pillow-resize.ts';
+import { type Raster, toRgb } from '../../image/raster.ts';
+import { restorerNetwork } from '../../nets/architecture.ts';
+import type { RestorerRecipe, StripSampling } from '../recipe.ts';
+import { collate, type PairBatch } from './pairs.ts';
 
 export function stepsPerEpoch(pack: Pack, { batch, variants }: StripSampling): number {
   return Math.ceil((pack.lines.filter((line) => !line.damaged).length * variants) / batch);

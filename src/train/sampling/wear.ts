@@ -1,10 +1,10 @@
-import { clamp, smoothstep } from '../../base/numbers.js';
-import type { Random } from '../../base/random.js';
-import { GROUND_PAPER } from '../../corpus/masked-pages.js';
-import { boxBlur } from '../../image/blur.js';
-import { tonesOf } from '../../image/levels.js';
-import { Noise } from '../../image/noise.js';
-import { channelOf, clamped, copyOf, type Raster } from '../../image/raster.js';
+import { clamp, smoothstep } from '../../base/numbers.ts';
+import type { Random } from '../../base/random.ts';
+import { GROUND_PAPER } from '../../corpus/masked-pages.ts';
+import { boxBlur } from '../../image/blur.ts';
+import { tonesOf } from '../../image/levels.ts';
+import { Noise } from '../../image/noise.ts';
+import { channelOf, clamped, copyOf, type Raster } from '../../image/raster.ts';
 
 /** Lays a lifted ground over an RGB image of its size, in place: stronger or fainter than it was, and browner. */
 export function layGround(image: Raster, ground: Raster, random: Random): void {

@@ -1,10 +1,10 @@
 import { workerData } from 'piscina';
-import type { Pack } from '../../corpus/pack.js';
-import { PixelStore } from '../../corpus/store.js';
-import type { Recipe } from '../recipe.js';
-import { mixedBatches } from './mixed-batches.js';
-import { readerBatches } from './reader-batches.js';
-import { stripBatches } from './strip-batches.js';
+import type { Pack } from '../../corpus/pack.ts';
+import { PixelStore } from '../../corpus/store.ts';
+import type { Recipe } from '../recipe.ts';
+import { mixedBatches } from './mixed-batches.ts';
+import { readerBatches } from './reader-batches.ts';
+import { stripBatches } from './strip-batches.ts';
 
 const { pack, recipe } = workerData as { pack: Pack; recipe: Recipe };
 let batchAt: ((step: number) => unknown) | undefined;

@@ -1,15 +1,15 @@
-import { TarmimError } from '../../base/errors.js';
-import type { Strip } from '../../corpus/lines.js';
-import { torchRunner } from '../../engine/torch/ops.js';
-import { Tensor } from '../../engine/torch/tensor.js';
-import { readerNetwork } from '../../nets/architecture.js';
-import { readWithCtc } from '../../readers/ctc.js';
-import { normalizeText } from '../../text/arabic.js';
-import { characterErrors, errorRate } from '../../text/edits.js';
-import { ctcLoss } from '../ctc-loss.js';
-import type { ReaderRecipe } from '../recipe.js';
-import type { ReaderBatch } from '../sampling/reader-batches.js';
-import type { Task } from '../task.js';
+import { TarmimError } from '../../base/errors.ts';
+import type { Strip } from '../../corpus/lines.ts';
+import { torchRunner } from '../../engine/torch/ops.ts';
+import { Tensor } from '../../engine/torch/tensor.ts';
+import { readerNetwork } from '../../nets/architecture.ts';
+import { readWithCtc } from '../../readers/ctc.ts';
+import { normalizeText } from '../../text/arabic.ts';
+import { characterErrors, errorRate } from '../../text/edits.ts';
+import { ctcLoss } from '../ctc-loss.ts';
+import type { ReaderRecipe } from '../recipe.ts';
+import type { ReaderBatch } from '../sampling/reader-batches.ts';
+import type { Task } from '../task.ts';
 
 const EARLY_WEIGHT = 0.2;
 

@@ -1,6 +1,6 @@
-import type { TorchOps } from '../../engine/torch/ops.js';
-import { aten, type Tensor } from '../../engine/torch/tensor.js';
-import { drawInk } from '../../nets/reading.js';
+import type { TorchOps } from '../../engine/torch/ops.ts';
+import { aten, type Tensor } from '../../engine/torch/tensor.ts';
+import { drawInk } from '../../nets/reading.ts';
 
 export const SUM = 2;
 

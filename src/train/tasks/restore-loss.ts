@@ -1,13 +1,13 @@
-import type { Random } from '../../base/random.js';
-import type { TorchOps } from '../../engine/torch/ops.js';
-import { aten, Tensor } from '../../engine/torch/tensor.js';
-import type { RestorerNetwork } from '../../nets/architecture.js';
-import { hasDotlessLetters, normalizeText } from '../../text/arabic.js';
-import type { Critic } from '../critic.js';
-import type { Perceptual } from '../perceptual.js';
-import type { RestorerRecipe } from '../recipe.js';
-import type { PairBatch } from '../sampling/pairs.js';
-import { readingLoss, SUM } from './reading-loss.js';
+import type { Random } from '../../base/random.ts';
+import type { TorchOps } from '../../engine/torch/ops.ts';
+import { aten, Tensor } from '../../engine/torch/tensor.ts';
+import type { RestorerNetwork } from '../../nets/architecture.ts';
+import { hasDotlessLetters, normalizeText } from '../../text/arabic.ts';
+import type { Critic } from '../critic.ts';
+import type { Perceptual } from '../perceptual.ts';
+import type { RestorerRecipe } from '../recipe.ts';
+import type { PairBatch } from '../sampling/pairs.ts';
+import { readingLoss, SUM } from './reading-loss.ts';
 
 /** A place that must stay blank is at least this share of its paper's colour. */
 const BLANK = 0.95;
