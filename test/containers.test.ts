@@ -55,8 +55,8 @@ test('a TIFF gives every page, and one bad page costs only itself', async () => 
     await otherScrap(1),
     await otherScrap(2),
   );
-  const bytes = readFileSync(path);
-  writeFileSync(path, bytes.fill(255, bytes.length >> 1, (bytes.length >> 1) + 4000));
+  const [, strip] = oracle('files', 'strips', path, '1');
+  writeFileSync(path, readFileSync(path).fill(255, strip, strip + 4000));
   const out = folder();
   const results = await restoreFiles([path], out);
   expect(results.map(({ error }) => Boolean(error))).toEqual([false, true, false]);

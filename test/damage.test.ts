@@ -86,14 +86,14 @@ test.each([0, 255])('the %i around a polygon crop is left alone', (value) => {
   expect(image.data.every((sample, at) => inside.data[Math.floor(at / 3)] || sample === value)).toBe(true);
 });
 
-test('any small image can be damaged, the same way twice', () => {
+test('any small image can be damaged, the same way twice', async () => {
   const size = fc.integer({ min: 1, max: 70 });
   const property = fc.property(size, size, fc.integer({ min: 0, max: 255 }), fc.nat(), (width, height, level, seed) => {
     const settings = { profile: PROFILES.varied, lineHeight: 32 };
     const [a, b] = [0, 1].map(() => damage(blankRaster(width, height, 3, level), seed, settings).image);
     return a.width === width && Buffer.compare(a.data, b.data) === 0;
   });
-  fc.assert(property, { seed: 1, numRuns: 150 });
+  await fc.assert(property, { seed: 1, numRuns: 150 });
 });
 
 test('the benchmark profile is frozen', () => {

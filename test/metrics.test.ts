@@ -16,7 +16,7 @@ import { example, folder, oracle } from './support/helpers.ts';
 const arabic = fc.string({ unit: fc.constantFrom(...'ابتن  '), maxLength: 30 }).map((text) => normalizeText(text));
 
 test("CER and WER equal jiwer's, and PSNR and SSIM equal scikit-image's", async () => {
-  const texts = fc.sample(fc.tuple(arabic.filter(Boolean), arabic), { seed: 1, numRuns: 200 });
+  const texts = await fc.sample(fc.tuple(arabic.filter(Boolean), arabic), { seed: 1, numRuns: 200 });
   const images = [1, 2, 3].map((n) => [example('clean', n), example('damaged', n)]);
   const expected = oracle('metrics', join(folder({ 'cases.json': JSON.stringify({ texts, images }) }), 'cases.json'));
   expect(errorRate(texts.map(([a, b]) => characterErrors(a, b)))).toBeCloseTo(expected.cer, 10);

@@ -3,6 +3,7 @@
 usage: files.py save OUT OPTIONS IMAGE...   Pillow saves the images as one file
        files.py validate XSD_FOLDER XML...  prints whether each validates against a schema of its namespace
        files.py open IMAGE                  prints what Pillow finds in it
+       files.py strips TIFF PAGE            prints where the strips of that page start, counting pages from 0
 """
 
 import glob
@@ -10,7 +11,7 @@ import json
 import sys
 
 from lxml import etree
-from PIL import Image
+from PIL import Image, TiffImagePlugin
 
 job, first, *rest = sys.argv[1:]
 
@@ -29,6 +30,10 @@ elif job == "open":
     image = Image.open(first)
     image.load()
     print(json.dumps({"xmp": image.info.get("xmp", b"").decode(), "profile": len(image.info.get("icc_profile") or "")}))
+elif job == "strips":
+    image = Image.open(first)
+    image.seek(int(rest[0]))
+    print(json.dumps(image.tag_v2[TiffImagePlugin.STRIPOFFSETS]))
 else:
     parser = etree.XMLParser()
     parser.resolvers.add(LocalXlink())
