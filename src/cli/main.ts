@@ -1,7 +1,8 @@
 #!/usr/bin/env node
+import { enableCompileCache } from 'node:module';
 import { Command } from 'commander';
 import { TarmimError } from '../base/errors.ts';
-import { VERSION } from '../base/files.ts';
+import { cachePath, VERSION } from '../base/files.ts';
 import { adaptCommand } from './adapt.ts';
 import { calibrateCommand } from './calibrate.ts';
 import { damageCommand } from './damage.ts';
@@ -11,6 +12,8 @@ import { readCommand } from './read.ts';
 import { restoreCommand } from './restore.ts';
 import { serveCommand } from './serve.ts';
 import { trainCommand } from './train.ts';
+
+enableCompileCache(cachePath('compiled'));
 
 // Each command imports its part of the library when it runs, so that none pays for another's start-up.
 const program = new Command('tarmim').description('Makes damaged Arabic manuscripts readable.').version(VERSION);
