@@ -5,7 +5,7 @@ export default defineConfig({
   test: {
     include: ['test/*.test.ts'],
     globalSetup: 'test/support/setup.ts',
-    env: { PYTHON: resolve('.venv/bin/python'), OMP_NUM_THREADS: '1', PYTHONDONTWRITEBYTECODE: '1' },
+    env: { PYTHON: resolve('.venv/bin/python'), OMP_NUM_THREADS: '1' },
     maxWorkers: 2,
     testTimeout: 240_000,
     hookTimeout: 240_000,

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
@@ -10,13 +10,14 @@ const png = readFileSync(example('damaged', 1));
 const tiff = await sharp(png).tiff({ compression: 'lzw' }).toBuffer();
 
 test('restores with no Python or compiler, names the engine, and gives what the library gives', async () => {
-  const out = folder();
+  const [out, home] = [folder(), folder()];
   const run = spawnSync(process.execPath, [CLI, 'restore', example('damaged', 1), '-o', out, '--changes'], {
     encoding: 'utf8',
-    env: { PATH: '', HOME: out },
+    env: { PATH: '', HOME: home },
   });
   expect(run).toMatchObject({ status: 0, stderr: expect.stringMatching(/ONNX Runtime [\d.]+ \(native/) });
   expect(listing(out)).toEqual(['line1.changes.png', 'line1.png', 'report.json']);
+  expect(readdirSync(join(home, '.cache/tarmim'))).toEqual(['compiled']);
   expect(readFileSync(join(out, 'line1.png'))).toEqual((await restore(png)).image);
 });
 
