@@ -27,7 +27,7 @@ export class PixelStore {
     const offset = this.size;
     for (let left = 0; left < width; left += BAND) {
       const { data } = crop(image, { left, top: 0, width: Math.min(BAND, width - left), height });
-      for (let done = 0; done < data.length; ) done += writeSync(this.descriptor, data, done);
+      for (let done = 0; done < data.length;) done += writeSync(this.descriptor, data, done);
       this.size += data.length;
     }
     return { offset, width, height, channels };

@@ -18,7 +18,7 @@ type Codec = (hooks: {
 
 /** The contents of a JP2 file's boxes by type, with those inside its header boxes. A bare codestream has none. */
 function boxesOf(bytes: Buffer, found = new Map<string, Buffer>()): Map<string, Buffer> {
-  for (let at = 0; at + 8 <= bytes.length; ) {
+  for (let at = 0; at + 8 <= bytes.length;) {
     const stated = bytes.readUInt32BE(at);
     const header = stated === 1 ? 16 : 8;
     const length = stated === 1 ? Number(bytes.readBigUInt64BE(at + 8)) : stated || bytes.length - at;

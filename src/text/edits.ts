@@ -48,7 +48,7 @@ export function alignCharacters(reference: string, reading: string): [expected: 
   const table = distanceTable(a, b);
   const stride = b.length + 1;
   const pairs: [string, string][] = [];
-  for (let i = a.length, j = b.length; i > 0 || j > 0; ) {
+  for (let i = a.length, j = b.length; i > 0 || j > 0;) {
     const here = table[i * stride + j];
     if (i > 0 && j > 0 && here === table[(i - 1) * stride + j - 1] + (a[i - 1] === b[j - 1] ? 0 : 1)) {
       pairs.push([a[--i], b[--j]]);
