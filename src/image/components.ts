@@ -1,6 +1,6 @@
 /** The groups of set pixels that touch by a side, each as its pixels' indices. */
 export function componentsOf(mask: Uint8Array, width: number): number[][] {
-  const left = Uint8Array.from(mask);
+  const left = new Uint8Array(mask);
   const components: number[][] = [];
   for (let start = 0; start < left.length; start++) {
     if (!left[start]) continue;
@@ -16,4 +16,11 @@ export function componentsOf(mask: Uint8Array, width: number): number[][] {
     components.push(pixels);
   }
   return components;
+}
+
+/** The mean of one channel over some pixels. */
+export function meanOver(pixels: readonly number[], data: Uint8Array, channels = 1, channel = 0): number {
+  let total = 0;
+  for (const i of pixels) total += data[channels * i + channel];
+  return total / pixels.length;
 }

@@ -1,5 +1,4 @@
-import { mean } from '../base/numbers.ts';
-import { componentsOf } from '../image/components.ts';
+import { componentsOf, meanOver } from '../image/components.ts';
 import type { Tones } from '../image/levels.ts';
 import { evenField } from '../image/planes.ts';
 import type { Raster } from '../image/raster.ts';
@@ -30,8 +29,8 @@ export function keepLineMarks(
   const setting = { ground: evenField(paper), contrast, paperAfter };
   const mayBeWriting = (mark: number[]): boolean => {
     if (mark.length < SMALL) return true;
-    const [red, green, blue] = paper.map((level, c) => mean(mark.map((i) => before.data[3 * i + c])) / level);
-    const left = 1 - mean(mark.map((i) => restored.data[3 * i + 1])) / paperAfter[1];
+    const [red, green, blue] = paper.map((level, c) => meanOver(mark, before.data, 3, c) / level);
+    const left = 1 - meanOver(mark, restored.data, 3, 1) / paperAfter[1];
     return left > UNSURE * (1 - green) || pigmentOf(red, green, blue) > 0;
   };
   // The pieces of one hole are judged together, since a piece that came back alone would pass for a dot.

@@ -36,35 +36,48 @@ type Sums = Record<'total' | 'added' | 'removed' | 'guessed', number>;
 const GRAIN = 0.04;
 
 function darknessTable(paper: number): Float32Array {
-  return new Float32Array(256).map((_, level) => Math.max(0, 1 - GRAIN - level / Math.max(1, paper)));
+  const table = new Float32Array(256);
+  for (let level = 0; level < 256; level++) table[level] = Math.max(0, 1 - GRAIN - level / Math.max(1, paper));
+  return table;
 }
 
-/** Returns a function that measures the change within a polygon at the working scale, or within the whole image. */
-function inkMeter({ before, lost, paper, reading }: Proposal, after: Raster): (polygon?: Point[]) => Sums {
+/** The change within a polygon at the working scale, or within the whole image. */
+function measure({ before, lost, paper, reading }: Proposal, after: Raster, polygon?: Point[]): Sums {
   const [was, is] = [darknessTable(paper), darknessTable(reading ? luma(...READING_PAPER) : paper)];
-  const [from, to] = [before.data, after.data];
-  return (polygon) => {
-    const box = polygon ? clipBox(boundsOf(polygon), before) : wholeOf(before);
-    const inside = polygon && polygonMask(polygon, box).data;
-    let total = 0;
-    let added = 0;
-    let removed = 0;
-    let guessed = 0;
-    for (let y = 0, n = 0; y < box.height; y++) {
-      for (let i = (box.top + y) * before.width + box.left, end = i + box.width; i < end; i++, n++) {
-        if (inside && !inside[n]) continue;
-        // Green stands for the grey level: every ink takes it.
-        const dark = was[from[3 * i + 1]];
-        total += dark;
-        if (from[3 * i + 1] === to[3 * i + 1]) continue;
-        const now = is[to[3 * i + 1]];
-        if (now > dark) added += now - dark;
-        else removed += dark - now;
-        if (lost.data[i]) guessed += now;
-      }
-    }
-    return { total, added, removed, guessed };
-  };
+  const box = polygon ? clipBox(boundsOf(polygon), before) : wholeOf(before);
+  const inside = polygon && polygonMask(polygon, box).data;
+  const sums = new Float64Array(4);
+  for (let y = 0; y < box.height; y++) {
+    const start = (box.top + y) * before.width + box.left;
+    addRow(sums, before.data, after.data, lost.data, was, is, start, box.width, inside?.subarray(y * box.width));
+  }
+  const [total, added, removed, guessed] = sums;
+  return { total, added, removed, guessed };
+}
+
+/** Adds `length` pixels from `start` to the four sums. `was` and `is` give the darkness of each level, before and after. */
+function addRow(
+  sums: Float64Array,
+  from: Uint8Array,
+  to: Uint8Array,
+  lost: Uint8Array,
+  was: Float32Array,
+  is: Float32Array,
+  start: number,
+  length: number,
+  inside?: Uint8Array,
+): void {
+  for (let x = 0, i = start; x < length; x++, i++) {
+    if (inside && !inside[x]) continue;
+    // Green stands for the grey level: every ink takes it.
+    const dark = was[from[3 * i + 1]];
+    sums[0] += dark;
+    if (from[3 * i + 1] === to[3 * i + 1]) continue;
+    const now = is[to[3 * i + 1]];
+    if (now > dark) sums[1] += now - dark;
+    else sums[2] += dark - now;
+    if (lost[i]) sums[3] += now;
+  }
 }
 
 function asShares({ total, added, removed, guessed }: Sums): InkChange {
@@ -79,13 +92,15 @@ export function linesOf(proposal: Proposal, listed: PageLine[]): PageLine[] {
 
 /** `after` is the result at the working scale. */
 export function reportPage({ width, height }: Size, proposal: Proposal, after: Raster, lines: PageLine[]): PageReport {
-  const measure = inkMeter(proposal, after);
   const { kind, lineHeight, before } = proposal;
-  const whole = measure();
+  const whole = measure(proposal, after);
   let inLines = 0;
   const reports = lines.map(({ polygon, ...line }): LineReport => {
     if (!polygon) return line;
-    const sums = kind === 'line' && lines.length === 1 ? whole : measure(scalePoints(polygon, before.width / width));
+    const sums =
+      kind === 'line' && lines.length === 1
+        ? whole
+        : measure(proposal, after, scalePoints(polygon, before.width / width));
     inLines += sums.total;
     return { ...line, box: clipBox(boundsOf(polygon), { width, height }), ...asShares(sums) };
   });

@@ -104,8 +104,11 @@ export class Predictor {
 
 function markLost(logits: Float32Array, window: Box, core: Box, { width, data }: Raster): void {
   for (let y = core.top; y < core.top + core.height; y++) {
-    const row = (y - window.top) * window.width - window.left;
-    for (let x = core.left; x < core.left + core.width; x++)
-      if (logits[row + x] > LOST_LOGIT) data[y * width + x] = 255;
+    const first = (y - window.top) * window.width + core.left - window.left;
+    markRow(logits, first, data, y * width + core.left, core.width);
   }
+}
+
+function markRow(logits: Float32Array, first: number, lost: Uint8Array, start: number, length: number): void {
+  for (let x = 0; x < length; x++) if (logits[first + x] > LOST_LOGIT) lost[start + x] = 255;
 }
