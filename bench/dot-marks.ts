@@ -1,7 +1,6 @@
-import { mean } from '../src/base/numbers.ts';
 import { MIN_DOT_AREA } from '../src/evaluate/harm.ts';
 import { MAX_DOT_AREA } from '../src/evaluate/probes.ts';
-import { componentsOf } from '../src/image/components.ts';
+import { componentsOf, meanOver } from '../src/image/components.ts';
 import { levelsOf } from '../src/image/levels.ts';
 import { type Raster, toGrey } from '../src/image/raster.ts';
 
@@ -19,7 +18,7 @@ export function dotMarks(
     Uint8Array.from(own, (darkness) => Number(darkness > firm)),
     width,
   ).filter(({ length }) => length >= MIN_DOT_AREA && length <= 2 * MAX_DOT_AREA);
-  return { marks, missing: marks.filter((mark) => mean(mark.map((i) => other[i])) < firm / 2) };
+  return { marks, missing: marks.filter((mark) => meanOver(mark, other) < firm / 2) };
 }
 
 /** Each pixel's darkness, from 0 on the line's paper to 1 on its ink. */

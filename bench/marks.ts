@@ -1,13 +1,14 @@
 // Which dot-sized marks does restoring take from real pages, and which does it add? A count cannot tell a dot from a
 // speck, so the darkest of each are drawn, before and after, on two sheets. With DATA, its lines are restored singly instead.
 // Usage: node bench/marks.ts FOLDER_FOR_SHEETS [MODEL] [DATA]
+
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { mean } from '../src/base/numbers.ts';
 import { openDataset } from '../src/corpus/dataset.ts';
 import { loadStrips } from '../src/corpus/lines.ts';
 import { findImages } from '../src/formats/image-files.ts';
 import { readRgb } from '../src/formats/picture.ts';
+import { meanOver } from '../src/image/components.ts';
 import { blankRaster, clipBox, crop, paste, type Raster } from '../src/image/raster.ts';
 import { toSharp } from '../src/image/resize.ts';
 import { cellsOf, forPixelsOf } from '../src/page/cells.ts';
@@ -80,7 +81,7 @@ for await (const { before, restored, darkness } of data ? lines() : pages()) {
     const shown = missing.map((mark): Shown => {
       const [left, top] = [(mark[0] % before.width) - SIDE / 2, Math.floor(mark[0] / before.width) - SIDE / 2];
       const box = clipBox({ left, top, width: SIDE, height: SIDE }, before);
-      return { darkness: mean(mark.map((i) => darkness[side][i])), pair: [crop(before, box), crop(restored, box)] };
+      return { darkness: meanOver(mark, darkness[side]), pair: [crop(before, box), crop(restored, box)] };
     });
     kind.shown.push(...darkest(shown, FROM_A_PAGE));
   }

@@ -1,6 +1,6 @@
 import { clamp, mean, quantile } from '../base/numbers.ts';
 import { boxBlur, weightedBlur } from '../image/blur.ts';
-import { componentsOf } from '../image/components.ts';
+import { componentsOf, meanOver } from '../image/components.ts';
 import { close, dilate, erode } from '../image/morphology.ts';
 import { channelOf, LINE_HEIGHT, luma, type Raster, toGrey } from '../image/raster.ts';
 import { resize } from '../image/resize.ts';
@@ -83,7 +83,7 @@ export async function findBlemishes(
       );
       const rim = group.filter((i) => !(set[i - 1] && set[i + 1] && set[i - width] && set[i + width]));
       const slope = mean(rim.map((i) => most[i] - least[i])) / (2 * STEP);
-      const [red, , blue] = ground.map((plane, c) => mean(group.map((i) => plane[i])) / paper[c]);
+      const [red, , blue] = ground.map((plane, c) => meanOver(group, plane) / paper[c]);
       const shade = { colour: clamp((red - blue) / own), edge: clamp(own / Math.max(1e-3, slope), 1, LINE_HEIGHT) };
       blemishes.push({ kind: kindOf(geometry.size, own), contrast: own, ...geometry, ...shade });
     }

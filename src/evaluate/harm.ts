@@ -1,6 +1,6 @@
 import { mean } from '../base/numbers.ts';
 import { boxBlur } from '../image/blur.ts';
-import { componentsOf } from '../image/components.ts';
+import { componentsOf, meanOver } from '../image/components.ts';
 import { levelsOf } from '../image/levels.ts';
 import { crop, type Raster, toGrey } from '../image/raster.ts';
 import { MAX_DOT_AREA, type Probe } from './probes.ts';
@@ -52,8 +52,8 @@ function countDots({ writing, dots, clean }: Probe, input: Raster, result: Raste
   // A dot under a blot is dark, but cannot be seen.
   const covered = near((i) => before[i] < threshold && written[i] < 0.01, 4);
   for (const dot of dots) {
-    const shows = (levels: Uint8Array): boolean => mean(dot.map((i) => levels[i])) < threshold;
-    if (!shows(before) || mean(dot.map((i) => covered[i])) > 0.1) continue;
+    const shows = (levels: Uint8Array): boolean => meanOver(dot, levels) < threshold;
+    if (!shows(before) || meanOver(dot, covered) > 0.1) continue;
     harm.visible++;
     if (!shows(after)) harm.lost++;
   }

@@ -19,7 +19,7 @@ export function componentsOf(mask: Uint8Array, width: number): number[][] {
 }
 
 /** The mean of one channel over some pixels. */
-export function meanOver(pixels: readonly number[], data: Uint8Array, channels = 1, channel = 0): number {
+export function meanOver(pixels: readonly number[], data: ArrayLike<number>, channels = 1, channel = 0): number {
   let total = 0;
   for (const i of pixels) total += data[channels * i + channel];
   return total / pixels.length;

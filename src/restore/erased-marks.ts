@@ -1,6 +1,7 @@
 import { componentsOf, meanOver } from '../image/components.ts';
 import { type PaperField, squareAt } from '../image/planes.ts';
 import type { Colour, Raster } from '../image/raster.ts';
+import { forPixelsOf } from '../page/cells.ts';
 import type { Prediction } from './predictor.ts';
 
 /** A pixel is part of a mark from this share of the ink's contrast. */
@@ -33,7 +34,7 @@ export function erasedMarks(
   { restored }: Prediction,
   { ground, contrast, paperAfter }: Setting,
   searched: (cell: number) => unknown = () => true,
-  count?: (pixel: number, ground: number) => unknown,
+  count: (pixel: number, ground: number) => unknown = () => true,
 ): number[][] {
   const { width, height, data: from } = before;
   const to = restored.data;
@@ -41,15 +42,11 @@ export function erasedMarks(
   const erased = new Uint8Array(width * height);
   for (const [cell, green] of ground.planes[1].entries()) {
     if (!searched(cell)) continue;
-    const [left, top] = [ground.cell * (cell % ground.width), ground.cell * Math.floor(cell / ground.width)];
-    const [right, bottom] = [Math.min(width, left + ground.cell), Math.min(height, top + ground.cell)];
-    for (let y = top; y < bottom; y++) {
-      for (let i = y * width + left; i < y * width + right; i++) {
-        const depth = (1 - from[3 * i + 1] / green) / contrast;
-        if (depth > MARK && (1 - to[3 * i + 1] / paperAfter[1]) / contrast < LEFT * depth)
-          erased[i] = depth > FIRM && (!count || count(i, green)) ? 2 : 1;
-      }
-    }
+    forPixelsOf(cell, ground, before, (i) => {
+      const depth = (1 - from[3 * i + 1] / green) / contrast;
+      if (depth > MARK && (1 - to[3 * i + 1] / paperAfter[1]) / contrast < LEFT * depth)
+        erased[i] = depth > FIRM && count(i, green) ? 2 : 1;
+    });
   }
   return componentsOf(erased, width).filter((mark) => meanOver(mark, erased) - 1 > FIRM_SHARE);
 }
