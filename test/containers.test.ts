@@ -65,6 +65,24 @@ test('a TIFF gives every page, and one bad page costs only itself', async () => 
   expect(reportIn(out).pages.map((entry) => entry.page)).toEqual([1, 2, 3]);
 });
 
+test.each([{}, { tile: true }, { bigtiff: true }])('no changed bit of a deflated TIFF %o is drawn', async (options) => {
+  const whole = await sharp(scrapPng)
+    .tiff({ compression: 'deflate', ...options })
+    .toBuffer();
+  expect(largestDifference((await decodePicture(whole)).pixels.data, scrap.data)).toBe(0);
+  const errors = [];
+  for (let i = 0; i < 40; i++) {
+    const path = join(folder(), 'a.tif');
+    const at = Math.floor((whole.length * (i + 1)) / 50);
+    writeFileSync(path, whole.with(at, whole[at] ^ (1 << (i % 8))));
+    await decodePicture(i % 2 ? path : readFileSync(path)).then(
+      ({ pixels }) => expect(largestDifference(pixels.data, scrap.data)).toBe(0),
+      ({ message }) => errors.push(message),
+    );
+  }
+  expect(errors).toContainEqual(expect.stringContaining('checksum'));
+});
+
 test('the smaller copies in a pyramidal TIFF are not pages', async () => {
   const pyramid = await sharp(pagePng).tiff({ pyramid: true, tile: true }).toBuffer();
   expect([(await sharp(pyramid).metadata()).pages > 2, await listPages(pyramid)]).toEqual([true, [1]]);

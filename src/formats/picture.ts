@@ -9,6 +9,7 @@ import { expectPages, expectPixels } from './limits.ts';
 import type { DecodeOptions, Picture, PictureFile } from './picture-types.ts';
 import { withPngChunks } from './png-chunks.ts';
 import { saysRestored } from './provenance.ts';
+import { expectTiffChecksums } from './tiff-checksums.ts';
 
 /** The most that sharp will write; a file that claims more is wrong. */
 const MAX_DPI = 100_000;
@@ -106,6 +107,7 @@ export async function decodePicture(file: PictureFile, options: DecodeOptions = 
   if (shouldTurn(metadata, fit)) image.autoOrient();
   const raw = image.toColourspace(target).raw({ depth: deep ? 'ushort' : 'uchar' });
   const { data, info } = await withCause(() => raw.toBuffer({ resolveWithObject: true }));
+  if (format === 'tiff') await expectTiffChecksums(file, page);
   const samples = new (deep ? Uint16Array : Uint8Array)(
     data.buffer as ArrayBuffer,
     data.byteOffset,
