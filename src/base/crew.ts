@@ -14,6 +14,9 @@ interface Hand<Task, Result> {
 /** A helper need say nothing: the work of one that dies, or never starts, falls to this process. */
 const SILENT: StdioOptions = ['ignore', 'ignore', 'ignore', 'ipc'];
 
+/** Pixel buffers are freed only when V8's young heap fills, so one that grows holds some 70 MB of dead ones. */
+export const SMALL_YOUNG_HEAP = '--semi-space-growth-factor=1';
+
 /** This process and its helpers. They are processes because ONNX Runtime's binding does not work in worker threads. */
 export class Crew<Task, Result> {
   private readonly hands: Hand<Task, Result>[];
@@ -27,7 +30,7 @@ export class Crew<Task, Result> {
   }
 
   private hire(program: string, args: string[]): ChildProcess {
-    const child = fork(packagePath('dist', program), args, { execArgv: [], stdio: SILENT });
+    const child = fork(packagePath('dist', program), args, { execArgv: [SMALL_YOUNG_HEAP], stdio: SILENT });
     const waiting = new Map<number, { task: Task; resolve(result: Result | Promise<Result>): void }>();
     const hand: Hand<Task, Result> = {
       busy: 0,
