@@ -26,11 +26,13 @@ export function run(program: string, args: string[], cwd?: string): string {
 
 /**
  * The seconds that statements take in a process of their own, as a peer's do; this one has decoded the whole corpus, and
- * is slower for it. They see the library as `tarmim`, and `path`. Importing is not timed.
+ * is slower for it. They see the library as `tarmim`, and `path`. Importing and `setUp` are not timed.
  */
-export function secondsInProgram(statements: string, path: string): number {
+export function secondsInProgram(statements: string, path: string, setUp = ''): number {
   const program = `import * as tarmim from './dist/index.js';
-const [path, start] = [process.argv[1], performance.now()];
+const path = process.argv[1];
+${setUp};
+const start = performance.now();
 ${statements};
 console.log((performance.now() - start) / 1000);`;
   return Number(run(process.execPath, ['--input-type=module', '-e', program, path]));

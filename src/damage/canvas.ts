@@ -21,6 +21,8 @@ export type Painter = (canvas: Canvas, mark: Mark) => void;
 export class Canvas {
   readonly image: Raster;
   readonly lost: Uint8Array;
+  /** The line as it came, in grey. */
+  readonly grey: Raster;
   readonly paper: Colour;
   readonly ink: Colour;
   /** What shows through a hole. */
@@ -43,6 +45,7 @@ export class Canvas {
     this.pixels = clamped(this.image.data);
     this.lost = new Uint8Array(clean.width * clean.height);
     const grey = toGrey(clean);
+    this.grey = grey;
     const { paper, ink } = levelsOf(grey);
     this.paper = colourAt(clean, grey, paper);
     // Blank paper has no ink to lend, so it gets a dark shade of itself.

@@ -1,6 +1,6 @@
 import type { Random } from '../base/random.ts';
 import { insidePadding } from '../image/padding.ts';
-import { blankRaster, LINE_HEIGHT, type Raster } from '../image/raster.ts';
+import { copyOf, LINE_HEIGHT, type Raster } from '../image/raster.ts';
 import { Canvas, type Painter } from './canvas.ts';
 import { bleedThrough } from './kinds/bleed-through.ts';
 import { corrosion } from './kinds/corrosion.ts';
@@ -91,22 +91,23 @@ function paint(canvas: Canvas, { profile = PROFILES.benchmark, kinds: named, sev
   }
 }
 
-/** Marks what can be seen to have changed. The padding around a polygon crop is not paper, and is put back. */
-function settle({ image, lost }: Canvas, clean: Raster, altered: Uint8Array): void {
-  const inside = insidePadding(clean)?.data;
-  const [before, after] = [clean.data, image.data];
-  for (let i = 0, at = 0; i < lost.length; i++, at += 3) {
-    if (inside?.[i] === 0) {
-      lost[i] = 0;
-      for (let c = at; c < at + 3; c++) after[c] = before[c];
-    } else if (
-      lost[i] ||
-      Math.abs(after[at] - before[at]) >= VISIBLE ||
-      Math.abs(after[at + 1] - before[at + 1]) >= VISIBLE ||
-      Math.abs(after[at + 2] - before[at + 2]) >= VISIBLE
-    ) {
-      altered[i] = 255;
-    }
+/** The padding around a polygon crop is not paper, and is put back. */
+function restorePadding(before: Uint8Array, after: Uint8Array, lost: Uint8Array, inside: Uint8Array): void {
+  for (let i = 0; i < inside.length; i++) {
+    if (inside[i]) continue;
+    lost[i] = 0;
+    for (let at = 3 * i; at < 3 * i + 3; at++) after[at] = before[at];
+  }
+}
+
+/** Marks, within `altered`, the pixels that can be seen to have changed. */
+function markVisible(before: Uint8Array, after: Uint8Array, altered: Uint8Array): void {
+  for (let i = 0, at = 0; i < altered.length; i++, at += 3) {
+    const red = after[at] - before[at];
+    const green = after[at + 1] - before[at + 1];
+    const blue = after[at + 2] - before[at + 2];
+    if ((red | green | blue) === 0) continue;
+    if (Math.max(Math.abs(red), Math.abs(green), Math.abs(blue)) >= VISIBLE) altered[i] = 255;
   }
 }
 
@@ -115,7 +116,11 @@ export function applyDamage(clean: Raster, settings: DamageSettings, random: Ran
   const canvas = new Canvas(clean, (settings.lineHeight ?? clean.height) / LINE_HEIGHT, settings.verso, random);
   settings.before?.(canvas.image);
   if (settings.severity !== 0) paint(canvas, settings);
-  const altered = blankRaster(clean.width, clean.height, 1);
-  settle(canvas, clean, altered.data);
-  return { image: canvas.image, altered, lost: { ...altered, data: canvas.lost } };
+  const { image } = canvas;
+  const lost = { ...image, channels: 1, data: canvas.lost };
+  const inside = insidePadding(canvas.grey);
+  if (inside) restorePadding(clean.data, image.data, lost.data, inside.data);
+  const altered = copyOf(lost);
+  markVisible(clean.data, image.data, altered.data);
+  return { image, altered, lost };
 }

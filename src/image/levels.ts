@@ -44,11 +44,11 @@ export function isBilevel(image: Raster): boolean {
 
 /** The mean colour of the pixels of an RGB image whose grey level is within 4 of `level`. */
 export function colourAt(image: Raster, grey: Raster, level: number): Colour {
-  const total = [0, 0, 0];
+  const [pixels, levels, total] = [image.data, grey.data, [0, 0, 0]];
   let count = 0;
-  for (let i = 0; i < grey.data.length; i += 1 + (count >> 7)) {
-    if (Math.abs(grey.data[i] - level) > 4) continue;
-    for (let c = 0; c < 3; c++) total[c] += image.data[3 * i + c];
+  for (let i = 0; i < levels.length; i += 1 + (count >> 7)) {
+    if (levels[i] > level + 4 || levels[i] < level - 4) continue;
+    for (let c = 0; c < 3; c++) total[c] += pixels[3 * i + c];
     count++;
   }
   return count ? [total[0] / count, total[1] / count, total[2] / count] : [level, level, level];

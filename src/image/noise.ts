@@ -50,8 +50,8 @@ export class Noise {
     const { tile } = this;
     const u = this.u0 + x * this.ux + y * this.uy;
     const v = this.v0 + x * this.vx + y * this.vy;
-    const column = Math.floor(u);
-    const row = Math.floor(v);
+    const column = Math.floor(u) | 0;
+    const row = Math.floor(v) | 0;
     const x0 = column & (SIZE - 1);
     const x1 = (column + 1) & (SIZE - 1);
     const y0 = (row & (SIZE - 1)) * SIZE;
