@@ -15,7 +15,7 @@ interface Hand<Task, Result> {
 const SILENT: StdioOptions = ['ignore', 'ignore', 'ignore', 'ipc'];
 
 /** Pixel buffers are freed only when V8's young heap fills, so one that grows holds some 70 MB of dead ones. */
-export const SMALL_YOUNG_HEAP = '--semi-space-growth-factor=1';
+const SMALL_YOUNG_HEAP = '--max-semi-space-size=1';
 
 /** This process and its helpers. They are processes because ONNX Runtime's binding does not work in worker threads. */
 export class Crew<Task, Result> {

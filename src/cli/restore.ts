@@ -1,6 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
 import { Command, Option } from 'commander';
-import { SMALL_YOUNG_HEAP } from '../base/crew.ts';
 import type { RestoreFilesOptions } from '../book/restore-files.ts';
 import { LOOKS } from '../restore/looks.ts';
 import { deviceOption, numberFrom, threadsOption } from './options.ts';
@@ -40,8 +39,8 @@ export const restoreCommand = new Command('restore')
   .addOption(threadsOption())
   .action(async (inputs: string[], options: RestoreFilesOptions & { out: string }) => {
     const { restoreFiles } = await import('../book/restore-files.ts');
-    // Not in the library: the heap of a program that calls it is that program's own.
-    setFlagsFromString(SMALL_YOUNG_HEAP);
+    // Keeps the young heap small, as a crew's helpers do. The library leaves its caller's heap alone.
+    setFlagsFromString('--semi-space-growth-factor=1');
     const report = new FileReport();
     const results = await restoreFiles(inputs, options.out, {
       ...options,
