@@ -16,7 +16,8 @@ export function cutHole(canvas: Canvas, shape: Shape, fraying: number): void {
   const dirtDye = canvas.tinted([0.8, 0.95, 1]);
   const shadow = random.uniform(0, 0.35) * backing[1];
   const grain = random.uniform(0, 7);
-  shape.each((i, smooth, x, y) => {
+  while (shape.next()) {
+    const { i, depth: smooth, column: x, row: y } = shape;
     const depth = smooth + fraying * unit * clamp(fibres.at(x, y), -2, 1.5);
     const cut = coverage(canvas, depth);
     if (cut < 1) {
@@ -24,10 +25,10 @@ export function cutHole(canvas: Canvas, shape: Shape, fraying: number): void {
       if (bare) canvas.blend(i, paper, bare * rim, 10);
       else canvas.dye(i, dirtDye, dirt * rim);
     }
-    if (cut === 0) return;
+    if (cut === 0) continue;
     const lit = light.at(x, y);
     const shade = 1.5 * lit - shadow * clamp(0.5 + 0.5 * lit) * clamp(1 - depth / (3.5 * unit));
     canvas.blend(i, backing, cut, shade + grain * (random.next() - 0.5));
     if (cut > 0.5) canvas.lost[i] = 255;
-  });
+  }
 }

@@ -4,15 +4,54 @@ import { boundsOf, type Point } from '../image/polygon.ts';
 import { type Box, clipBox, growBox } from '../image/raster.ts';
 import type { Canvas } from './canvas.ts';
 
-/** Gets each pixel in or near a shape, with its depth: the pixels from the outline, positive inside. */
-export type Visitor = (i: number, depth: number, x: number, y: number) => void;
+/**
+ * A cursor over the pixels in or near a shape, to be run through once. With a callback for each pixel, V8 boxes every
+ * depth, and compiles each painter again after a full collection.
+ */
+export abstract class Shape {
+  readonly box: Box;
+  /** The pixel's place in the image. */
+  i = 0;
+  column = 0;
+  row: number;
+  /** In pixels from the outline, positive inside. */
+  depth = Number.NaN;
+  private end = 0;
+  private readonly depths: Float64Array;
+  private readonly imageWidth: number;
+  private readonly outermost: number = Number.NaN;
 
-export interface Shape {
-  box: Box;
-  each(visit: Visitor): void;
+  /** Pixels are visited if their depth is above `outermost`. */
+  constructor(canvas: Canvas, box: Box, outermost: number) {
+    this.box = box;
+    this.row = box.top - 1;
+    this.depths = new Float64Array(box.width);
+    this.imageWidth = canvas.image.width;
+    this.outermost = outermost;
+  }
+
+  /** Writes a row's depths, counted from the box's left, and returns the columns that it wrote. */
+  protected abstract measure(row: number, depths: Float64Array): [first: number, end: number];
+
+  private nextRow(): boolean {
+    do {
+      if (++this.row >= this.box.top + this.box.height) return false;
+      [this.column, this.end] = this.measure(this.row, this.depths);
+    } while (this.column >= this.end);
+    return true;
+  }
+
+  next(): boolean {
+    do {
+      if (++this.column >= this.end && !this.nextRow()) return false;
+      this.depth = this.depths[this.column - this.box.left];
+    } while (this.depth <= this.outermost);
+    this.i = this.row * this.imageWidth + this.column;
+    return true;
+  }
 }
 
-interface BlobOptions {
+interface PatchOptions {
   /** How far the outline strays from an ellipse, as a share of the shorter radius. */
   roughness: number;
   /** Pixels outside the outline that are visited too. */
@@ -20,59 +59,70 @@ interface BlobOptions {
 }
 
 /** An ellipse with a wandering outline. */
-export function blob(
-  canvas: Canvas,
-  x: number,
-  y: number,
-  across: number,
-  down: number,
-  { roughness, fringe = 0 }: BlobOptions,
-): Shape {
-  const radius = Math.min(across, down);
-  const outline = new Noise(canvas.random, 1.1 * radius);
-  const skew = (canvas.random.uniform(-0.4, 0.4) * radius) / down;
-  const reach = 1 + 2 * roughness + fringe / radius;
-  const box = canvas.around(x, y, reach * (across + Math.abs(skew) * down), reach * down);
-  const each = (visit: Visitor): void => {
-    const { width } = canvas.image;
-    for (let row = box.top; row < box.top + box.height; row++) {
-      const v = (row - y) / down;
-      const middle = x + skew * (row - y);
-      const half = across * Math.sqrt(Math.max(0, reach * reach - v * v));
-      const end = Math.min(box.left + box.width, middle + half);
-      for (let column = Math.max(box.left, Math.ceil(middle - half)); column < end; column++) {
-        const u = (column - middle) / across;
-        const depth = radius * (1 - Math.sqrt(u * u + v * v) + roughness * Math.min(2, outline.at(column, row)));
-        if (depth > -fringe) visit(row * width + column, depth, column, row);
-      }
+export class Patch extends Shape {
+  private readonly form: Record<'x' | 'y' | 'across' | 'down' | 'radius' | 'skew' | 'reach' | 'roughness', number>;
+  private readonly outline: Noise;
+
+  constructor(
+    canvas: Canvas,
+    x: number,
+    y: number,
+    across: number,
+    down: number,
+    { roughness, fringe = 0 }: PatchOptions,
+  ) {
+    const radius = Math.min(across, down);
+    const outline = new Noise(canvas.random, 1.1 * radius);
+    const skew = (canvas.random.uniform(-0.4, 0.4) * radius) / down;
+    const reach = 1 + 2 * roughness + fringe / radius;
+    super(canvas, canvas.around(x, y, reach * (across + Math.abs(skew) * down), reach * down), -fringe);
+    this.form = { x, y, across, down, radius, skew, reach, roughness };
+    this.outline = outline;
+  }
+
+  protected measure(row: number, depths: Float64Array): [number, number] {
+    const { x, y, across, down, radius, skew, reach, roughness } = this.form;
+    const { left, width } = this.box;
+    const v = (row - y) / down;
+    const middle = x + skew * (row - y);
+    const half = across * Math.sqrt(Math.max(0, reach * reach - v * v));
+    const first = Math.max(left, Math.ceil(middle - half)) | 0;
+    const end = Math.min(left + width, Math.ceil(middle + half)) | 0;
+    for (let column = first; column < end; column++) {
+      const u = (column - middle) / across;
+      depths[column - left] =
+        radius * (1 - Math.sqrt(u * u + v * v) + roughness * Math.min(2, this.outline.at(column, row)));
     }
-  };
-  return { box, each };
+    return [first, end];
+  }
 }
 
 /** Discs along a path, each with its own radius. The path's points must be closer than that radius. */
-export function trail(canvas: Canvas, path: Point[], radii: number[], fringe: number): Shape {
-  const box = clipBox(growBox(boundsOf(path), Math.max(...radii) + fringe + 1), canvas.image);
-  const depths = new Float32Array(box.width * box.height).fill(-fringe);
-  for (const [n, [x, y]] of path.entries()) {
-    const reach = radii[n] + fringe;
-    const [cx, cy] = [x - box.left, y - box.top];
-    for (let row = Math.max(0, Math.ceil(cy - reach)); row < Math.min(box.height, cy + reach); row++) {
-      for (let column = Math.max(0, Math.ceil(cx - reach)); column < Math.min(box.width, cx + reach); column++) {
-        const depth = radii[n] - Math.sqrt((column - cx) * (column - cx) + (row - cy) * (row - cy));
-        if (depth > depths[row * box.width + column]) depths[row * box.width + column] = depth;
+export class Trail extends Shape {
+  private readonly all: Float32Array;
+
+  constructor(canvas: Canvas, path: Point[], radii: number[], fringe: number) {
+    const box = clipBox(growBox(boundsOf(path), Math.max(...radii) + fringe + 1), canvas.image);
+    super(canvas, box, Math.fround(-fringe));
+    const depths = new Float32Array(box.width * box.height).fill(-fringe);
+    for (const [n, [x, y]] of path.entries()) {
+      const reach = radii[n] + fringe;
+      const [cx, cy] = [x - box.left, y - box.top];
+      for (let row = Math.max(0, Math.ceil(cy - reach)); row < Math.min(box.height, cy + reach); row++) {
+        for (let column = Math.max(0, Math.ceil(cx - reach)); column < Math.min(box.width, cx + reach); column++) {
+          const depth = radii[n] - Math.sqrt((column - cx) * (column - cx) + (row - cy) * (row - cy));
+          if (depth > depths[row * box.width + column]) depths[row * box.width + column] = depth;
+        }
       }
     }
+    this.all = depths;
   }
-  const untouched = Math.fround(-fringe);
-  const each = (visit: Visitor): void => {
-    for (let y = box.top, n = 0; y < box.top + box.height; y++) {
-      for (let x = box.left; x < box.left + box.width; x++, n++) {
-        if (depths[n] > untouched) visit(y * canvas.image.width + x, depths[n], x, y);
-      }
-    }
-  };
-  return { box, each };
+
+  protected measure(row: number, depths: Float64Array): [number, number] {
+    const { left, top, width } = this.box;
+    for (let x = 0, at = (row - top) * width; x < width; x++) depths[x] = this.all[at + x];
+    return [left, left + width];
+  }
 }
 
 /** A path of `length` px through (x, y) that turns at random; `wander` is in radians for each step. */

@@ -4,7 +4,7 @@ import { inkRange, levelsOf } from '../../image/levels.ts';
 import { Noise } from '../../image/noise.ts';
 import { type Box, toGrey } from '../../image/raster.ts';
 import type { Canvas, Painter } from '../canvas.ts';
-import { blob } from '../shapes.ts';
+import { Patch } from '../shapes.ts';
 
 /** The verso's ink behind `box`: mirrored, a little askew, and blurred by the paper. */
 export function versoInk({ verso, unit, random }: Canvas, box: Box): Float32Array {
@@ -32,15 +32,16 @@ export function versoInk({ verso, unit, random }: Canvas, box: Box): Float32Arra
 /** Real writing from the other side of the leaf, soaked through unevenly. */
 export const bleedThrough: Painter = (canvas, { x, y, size, strength }) => {
   const { random, unit } = canvas;
-  const patch = blob(canvas, x, y, size * random.uniform(1, 2), size, { roughness: 0.12 });
+  const patch = new Patch(canvas, x, y, size * random.uniform(1, 2), size, { roughness: 0.12 });
   const { left, top, width } = patch.box;
   const behind = versoInk(canvas, patch.box);
   const soak = new Noise(random, unit * random.logUniform(5, 30));
   const mottling = random.uniform(0.05, 0.3);
   const dye = canvas.inkDye(random.next());
-  patch.each((i, depth, column, row) => {
+  while (patch.next()) {
+    const { i, depth, column, row } = patch;
     const ink = behind[(row - top) * width + column - left];
     if (ink > 0.01)
       canvas.dye(i, dye, ink * smoothstep(0, 0.3 * size, depth) * strength * (1 + mottling * soak.at(column, row)));
-  });
+  }
 };

@@ -1,7 +1,7 @@
 import { Noise } from '../../image/noise.ts';
 import type { Painter } from '../canvas.ts';
 import { cutHole, RIM } from '../hole.ts';
-import { blob, trail, wanderingPath } from '../shapes.ts';
+import { Patch, Trail, wanderingPath } from '../shapes.ts';
 
 /** A split that runs across the line, or a piece torn from its edge. */
 export const tear: Painter = (canvas, { x, y, size }) => {
@@ -13,7 +13,7 @@ export const tear: Painter = (canvas, { x, y, size }) => {
     const options = { roughness: 0.25, fringe: RIM * unit };
     cutHole(
       canvas,
-      blob(canvas, x, from, size * random.uniform(0.5, 1.2), size * random.uniform(1, 1.7), options),
+      new Patch(canvas, x, from, size * random.uniform(0.5, 1.2), size * random.uniform(1, 1.7), options),
       0.7,
     );
     return;
@@ -31,5 +31,5 @@ export const tear: Painter = (canvas, { x, y, size }) => {
     const taper = 1 + narrowing * ((2 * n) / path.length - 1);
     return Math.max(0.6 * unit, 0.15 * size * taper * (1 + 0.3 * gap.at(n * unit, 0)));
   });
-  cutHole(canvas, trail(canvas, path, radii, RIM * unit), 0.5);
+  cutHole(canvas, new Trail(canvas, path, radii, RIM * unit), 0.5);
 };

@@ -2,7 +2,7 @@ import { Noise } from '../../image/noise.ts';
 import type { Point } from '../../image/polygon.ts';
 import type { Painter } from '../canvas.ts';
 import { cutHole, RIM } from '../hole.ts';
-import { trail, wanderingPath } from '../shapes.ts';
+import { Trail, wanderingPath } from '../shapes.ts';
 
 /** Round holes where a larva went through the leaf, and winding galleries where it went along it. */
 export const wormHoles: Painter = (canvas, { x, y, size }) => {
@@ -16,6 +16,6 @@ export const wormHoles: Painter = (canvas, { x, y, size }) => {
     const path = wanderingPath(canvas, centre, random.uniform(0, 2 * Math.PI), length, 0.14);
     const bite = new Noise(random, 12 * unit);
     const radii = path.map((_, n) => radius * (round ? 1 : 1 + 0.2 * bite.at(n * unit, 0)));
-    cutHole(canvas, trail(canvas, path, radii, RIM * unit), 0.25);
+    cutHole(canvas, new Trail(canvas, path, radii, RIM * unit), 0.25);
   }
 };
