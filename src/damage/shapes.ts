@@ -99,7 +99,7 @@ export class Patch extends Shape {
 
 /** Discs along a path, each with its own radius. The path's points must be closer than that radius. */
 export class Trail extends Shape {
-  private readonly all: Float32Array;
+  private readonly boxDepths: Float32Array;
 
   constructor(canvas: Canvas, path: Point[], radii: number[], fringe: number) {
     const box = clipBox(growBox(boundsOf(path), Math.max(...radii) + fringe + 1), canvas.image);
@@ -115,12 +115,12 @@ export class Trail extends Shape {
         }
       }
     }
-    this.all = depths;
+    this.boxDepths = depths;
   }
 
   protected measure(row: number, depths: Float64Array): [number, number] {
     const { left, top, width } = this.box;
-    for (let x = 0, at = (row - top) * width; x < width; x++) depths[x] = this.all[at + x];
+    for (let x = 0, at = (row - top) * width; x < width; x++) depths[x] = this.boxDepths[at + x];
     return [left, left + width];
   }
 }

@@ -24,11 +24,11 @@ function fractalTile(): Float32Array {
   return tile.map((value) => value / deviation);
 }
 
-/** Filled on first use. It is a constant so that the compiler knows its place and length, and drops the bounds checks. */
-const TILE = new Float32Array(SIZE * SIZE);
+let sharedTile: Float32Array | undefined;
 
 /** A smooth random field with mean 0 and a deviation of about 1, whose features are `size` px. */
 export class Noise {
+  private readonly tile: Float32Array;
   // A field that begins undefined is boxed for good, and checked at each read.
   private readonly u0: number = Number.NaN;
   private readonly v0: number = Number.NaN;
@@ -39,7 +39,8 @@ export class Noise {
 
   /** `stretch` draws the features out along a random direction, as rubbing and fibres do. */
   constructor(random: Random, size: number, stretch = 1) {
-    if (TILE[0] === 0) TILE.set(fractalTile());
+    sharedTile ??= fractalTile();
+    this.tile = sharedTile;
     const angle = random.uniform(0, 2 * Math.PI);
     const [cos, sin] = [(Math.cos(angle) * CELL) / size, (Math.sin(angle) * CELL) / size];
     [this.ux, this.uy, this.vx, this.vy] = [cos / stretch, sin / stretch, -sin, cos];
@@ -47,6 +48,7 @@ export class Noise {
   }
 
   at(x: number, y: number): number {
+    const { tile } = this;
     const u = this.u0 + x * this.ux + y * this.uy;
     const v = this.v0 + x * this.vx + y * this.vy;
     const column = Math.floor(u) | 0;
@@ -55,8 +57,8 @@ export class Noise {
     const x1 = (column + 1) & (SIZE - 1);
     const y0 = (row & (SIZE - 1)) * SIZE;
     const y1 = ((row + 1) & (SIZE - 1)) * SIZE;
-    const upper = TILE[y0 + x0] + (u - column) * (TILE[y0 + x1] - TILE[y0 + x0]);
-    const lower = TILE[y1 + x0] + (u - column) * (TILE[y1 + x1] - TILE[y1 + x0]);
+    const upper = tile[y0 + x0] + (u - column) * (tile[y0 + x1] - tile[y0 + x0]);
+    const lower = tile[y1 + x0] + (u - column) * (tile[y1 + x1] - tile[y1 + x0]);
     return upper + (v - row) * (lower - upper);
   }
 }
